@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { AddonActivity, LogRequest } from './activity.ts';
+import { AddonDetail, AddonSummary } from './addon.ts';
+import { Cluster, Guard, Session } from './cluster.ts';
+import { ListedObject, ObjectDiff } from './object.ts';
+import { Approval, ApprovalResult, Consents, Plan, PlanRequest } from './plan.ts';
+import type { RouteName } from './routes.ts';
+
+export const ManifestEntry = ListedObject.extend({ addon: z.string() });
+export type ManifestEntry = z.infer<typeof ManifestEntry>;
+
+/** Masked YAML. `live` is null where the cluster lacks the object. */
+export const ManifestPair = z.object({ rendered: z.string(), live: z.string().nullable() });
+export type ManifestPair = z.infer<typeof ManifestPair>;
+
+export interface Contract {
+  summary: string;
+  /** The query string of a GET, else the JSON body. */
+  input: z.ZodType;
+  output: z.ZodType;
+}
+
+const nothing = z.object({});
+
+export const contracts = {
+  getSession: { summary: "The server's version, mode and sandbox state", input: nothing, output: Session },
+  listClusters: { summary: 'Every kubeconfig context, as last seen', input: nothing, output: z.array(Cluster) },
+  openCluster: {
+    summary: 'Check a cluster now, running its credential plugin even if that may prompt',
+    input: nothing,
+    output: Cluster,
+  },
+  setGuard: { summary: 'Mark a context read-only or protected', input: z.object({ guard: Guard }), output: Cluster },
+  listAddons: { summary: 'Enabled and available addons', input: nothing, output: z.array(AddonSummary) },
+  getAddon: { summary: "An addon's status, objects, settings and history", input: nothing, output: AddonDetail },
+  setRepair: {
+    summary: 'Switch automatic repair of drift on or off',
+    input: z.object({ repair: z.boolean(), confirm: Approval.shape.confirm }),
+    output: nothing,
+  },
+  getActivity: { summary: "An addon's pods and events", input: nothing, output: AddonActivity },
+  getLog: {
+    summary: "The end of the log of one of an addon's containers",
+    input: LogRequest,
+    output: z.object({ text: z.string() }),
+  },
+  getManifest: {
+    summary: 'One rendered object beside the live one',
+    input: z.object({ object: z.string() }),
+    output: ManifestPair,
+  },
+  exportManifests: {
+    summary: "An addon's rendered objects as YAML, secret values included",
+    input: nothing,
+    output: z.object({ yaml: z.string() }),
+  },
+  listManifests: {
+    summary: 'The rendered objects of all enabled addons, or of one addon, enabled or not',
+    input: z.object({
+      addon: z.string().optional(),
+      /** Words that the masked YAML must hold. `ns:NAME` and `kind:KIND` filter. */
+      search: z.string().optional(),
+    }),
+    output: z.array(ManifestEntry),
+  },
+  createPlan: { summary: 'Plan a change; nothing is written', input: PlanRequest, output: Plan },
+  getPlan: { summary: 'A plan made in the last hour', input: nothing, output: Plan },
+  revisePlan: { summary: 'Plan the same rendering again with other consents', input: Consents, output: Plan },
+  getPlanDiff: {
+    summary: 'One object of a plan, before and after',
+    input: z.object({ addon: z.string(), object: z.string() }),
+    output: ObjectDiff,
+  },
+  approvePlan: {
+    summary: 'Carry out a plan, or refuse with a fresh one if the cluster has moved',
+    input: Approval,
+    output: ApprovalResult,
+  },
+} satisfies Record<RouteName, Contract>;
+
+export type RouteInput<Name extends RouteName> = z.infer<(typeof contracts)[Name]['input']>;
+export type RouteOutput<Name extends RouteName> = z.infer<(typeof contracts)[Name]['output']>;

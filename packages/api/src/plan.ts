@@ -1,0 +1,119 @@
+import { z } from 'zod';
+import { AddonAction, AddonSettings } from './addon.ts';
+import { Guard } from './cluster.ts';
+import { FieldChange, ListedObject } from './object.ts';
+
+export const Consents = z.object({
+  /** Delete and recreate objects whose change the cluster cannot make in place. */
+  replace: z.boolean().optional(),
+  /** Take over objects that belong to someone else. */
+  adopt: z.boolean().optional(),
+  /** Also delete claims, CRDs with instances, and namespaces with other objects in them. */
+  deleteData: z.boolean().optional(),
+  /** Waive the addon's prerequisites: its Kubernetes range and its minimum CPU and memory. */
+  force: z.boolean().optional(),
+});
+export type Consents = z.infer<typeof Consents>;
+
+export const AddonChoice = AddonSettings.extend({
+  /** `name`, `source/name`, a path or a URL. */
+  addon: z.string().min(1),
+  /** Installs it under another name. */
+  name: z.string().optional(),
+});
+export type AddonChoice = z.infer<typeof AddonChoice>;
+
+const names = z.array(z.string()).min(1);
+
+export const PlanRequest = z.discriminatedUnion('action', [
+  /** Also configures and upgrades. The given settings are laid over the stored ones; a null value removes one. */
+  Consents.extend({
+    action: z.literal('enable'),
+    addons: z.array(AddonChoice),
+    defaults: z.boolean().optional(),
+    /** Start from no settings. A mask still stands for the stored value. */
+    resetValues: z.boolean().optional(),
+  }),
+  Consents.extend({ action: z.literal('disable'), names }),
+  Consents.extend({ action: z.literal('sync'), names }),
+  Consents.extend({
+    action: z.literal('rollback'),
+    name: z.string(),
+    /** A history entry's number. The default is the last good revision before the current one. */
+    to: z.number().int().optional(),
+  }),
+  /** Drops Davit's records and leaves the objects running. */
+  Consents.extend({ action: z.literal('forget'), names }),
+]);
+export type PlanRequest = z.infer<typeof PlanRequest>;
+
+export const Finding = z.object({
+  message: z.string(),
+  /** The key of the object that it is about. */
+  object: z.string().optional(),
+  /** The consent that lifts this blocker. */
+  liftedBy: Consents.keyof().optional(),
+});
+export type Finding = z.infer<typeof Finding>;
+
+export const ObjectAction = z.enum(['create', 'update', 'replace', 'delete', 'keep', 'unchanged']);
+export type ObjectAction = z.infer<typeof ObjectAction>;
+
+export const ObjectChange = ListedObject.extend({
+  action: ObjectAction,
+  /** Why it is kept, replaced, adopted or not validated. */
+  note: z.string().optional(),
+  /** Data goes with it. */
+  dataLoss: z.boolean().optional(),
+  /** It stays only because `deleteData` was not given. */
+  holdsData: z.boolean().optional(),
+  fields: z.array(FieldChange),
+});
+export type ObjectChange = z.infer<typeof ObjectChange>;
+
+export const AddonPlan = z.object({
+  name: z.string(),
+  action: AddonAction,
+  source: z.string(),
+  fromVersion: z.string().optional(),
+  toVersion: z.string().optional(),
+  /** The addons that brought it into the plan. */
+  requiredBy: z.array(z.string()),
+  /** False where approval would do nothing for this addon. */
+  changes: z.boolean(),
+  images: z.array(z.string()),
+  objects: z.array(ObjectChange),
+  warnings: z.array(Finding),
+  /** Approval skips an addon that has any, and goes on with the others. */
+  blockers: z.array(Finding),
+});
+export type AddonPlan = z.infer<typeof AddonPlan>;
+
+export const Plan = z.object({
+  id: z.string(),
+  /** Covers revisions, actions, UIDs and diffs. Approval sends it back. */
+  digest: z.string(),
+  cluster: z.string(),
+  guard: Guard,
+  action: z.enum(['enable', 'disable', 'sync', 'rollback', 'forget']),
+  consents: Consents,
+  /** The command that makes the same plan, with secret values masked. */
+  command: z.string(),
+  /** What approval creates for Davit's own records, on first use in a cluster. */
+  setup: z.array(z.string()),
+  /** In the order of work. */
+  addons: z.array(AddonPlan),
+  createdAt: z.string(),
+});
+export type Plan = z.infer<typeof Plan>;
+
+export const Approval = z.object({
+  digest: z.string(),
+  /** The cluster's name, where it is protected. */
+  confirm: z.string().optional(),
+});
+export type Approval = z.infer<typeof Approval>;
+
+/** The operations that an approval recorded. They go on after the answer. */
+export const ApprovalResult = z.object({ operations: z.array(z.object({ addon: z.string(), id: z.string() })) });
+export type ApprovalResult = z.infer<typeof ApprovalResult>;

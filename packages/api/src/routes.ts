@@ -1,0 +1,33 @@
+export const API_PREFIX = '/api';
+export const EVENTS_PATH = `${API_PREFIX}/events`;
+
+/** Method and path of every route. Their schemas are in `contracts.ts`, so that the browser loads no zod. */
+export const routes = {
+  getSession: { method: 'GET', path: '/session' },
+  listClusters: { method: 'GET', path: '/clusters' },
+  openCluster: { method: 'POST', path: '/clusters/:cluster/open' },
+  setGuard: { method: 'PUT', path: '/clusters/:cluster/guard' },
+  listAddons: { method: 'GET', path: '/clusters/:cluster/addons' },
+  getAddon: { method: 'GET', path: '/clusters/:cluster/addons/:addon' },
+  setRepair: { method: 'PUT', path: '/clusters/:cluster/addons/:addon/repair' },
+  getActivity: { method: 'GET', path: '/clusters/:cluster/addons/:addon/activity' },
+  getLog: { method: 'GET', path: '/clusters/:cluster/addons/:addon/log' },
+  getManifest: { method: 'GET', path: '/clusters/:cluster/addons/:addon/manifest' },
+  exportManifests: { method: 'GET', path: '/clusters/:cluster/addons/:addon/export' },
+  listManifests: { method: 'GET', path: '/clusters/:cluster/manifests' },
+  createPlan: { method: 'POST', path: '/clusters/:cluster/plans' },
+  getPlan: { method: 'GET', path: '/clusters/:cluster/plans/:plan' },
+  revisePlan: { method: 'POST', path: '/clusters/:cluster/plans/:plan/revisions' },
+  getPlanDiff: { method: 'GET', path: '/clusters/:cluster/plans/:plan/diff' },
+  approvePlan: { method: 'POST', path: '/clusters/:cluster/plans/:plan/approval' },
+} as const;
+
+export type RouteName = keyof typeof routes;
+
+type ParameterNames<Path> = Path extends `${string}:${infer Name}/${infer Rest}`
+  ? Name | ParameterNames<Rest>
+  : Path extends `${string}:${infer Name}`
+    ? Name
+    : never;
+
+export type PathParameters<Name extends RouteName> = Record<ParameterNames<(typeof routes)[Name]['path']>, string>;
