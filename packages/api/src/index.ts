@@ -3,6 +3,7 @@ export * from './addon.ts';
 export * from './cluster.ts';
 export * from './contracts.ts';
 export * from './events.ts';
+export * from './fields.ts';
 export * from './mask.ts';
 export * from './object.ts';
 export * from './plan.ts';
