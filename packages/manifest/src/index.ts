@@ -1,1 +1,3 @@
 export * from './kube-object.ts';
+export * from './identity.ts';
+export * from './yaml/index.ts';

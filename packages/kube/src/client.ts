@@ -1,0 +1,149 @@
+import { listAt, type ObjectRef, stringAt } from '@davit/api';
+import { type KubeObject, refOf } from '@davit/manifest';
+import { apiPath, Discovery, type KindRef } from './discovery.ts';
+import { hasStatus, KubeError } from './kube-error.ts';
+import type { KubeContext } from './kubeconfig.ts';
+import { type KubeRequest, Transport } from './transport.ts';
+
+export interface ListQuery extends KindRef {
+  /** Absent for all namespaces. */
+  namespace?: string;
+  labelSelector?: string;
+  fieldSelector?: string;
+  metadataOnly?: boolean;
+}
+
+interface WriteOptions extends Pick<KubeRequest, 'signal' | 'onWarning'> {
+  manager?: string;
+  dryRun?: boolean;
+  subresource?: string;
+}
+
+interface DeleteOptions extends Pick<KubeRequest, 'signal'> {
+  /** Deletes only this incarnation of the object. */
+  uid?: string;
+  resourceVersion?: string;
+  gracePeriodSeconds?: number;
+  propagationPolicy?: 'Background' | 'Foreground';
+}
+
+const PATCH_TYPES = {
+  merge: 'application/merge-patch+json',
+  strategic: 'application/strategic-merge-patch+json',
+  json: 'application/json-patch+json',
+};
+const PAGE_SIZE = 500;
+
+export function metadataOnly(as: 'PartialObjectMetadata' | 'PartialObjectMetadataList'): string {
+  return `application/json;as=${as};g=meta.k8s.io;v=v1,application/json`;
+}
+
+/** Reads and writes objects of any kind in one cluster. */
+export class KubeClient {
+  readonly transport: Transport;
+  readonly discovery: Discovery;
+
+  constructor(context: KubeContext) {
+    this.transport = new Transport(context);
+    this.discovery = new Discovery(this.transport);
+  }
+
+  /** Undefined only where the object, or its kind, does not exist. Forbidden and unreachable are errors. */
+  async get(ref: ObjectRef): Promise<KubeObject | undefined> {
+    try {
+      return (await this.transport.json({ path: await this.pathOf(ref) })) as KubeObject;
+    } catch (error) {
+      if (hasStatus(error, 404)) return undefined;
+      throw error;
+    }
+  }
+
+  /** Empty where the kind does not exist. */
+  async list(query: ListQuery): Promise<KubeObject[]> {
+    try {
+      return (await this.snapshot(query)).items;
+    } catch (error) {
+      if (hasStatus(error, 404)) return [];
+      throw error;
+    }
+  }
+
+  /** A whole list, and the version from which to watch it. */
+  async snapshot(query: ListQuery, signal?: AbortSignal): Promise<{ items: KubeObject[]; resourceVersion: string }> {
+    const { apiVersion, kind, labelSelector, fieldSelector } = query;
+    const path = await this.pathOf(query);
+    const accept = query.metadataOnly ? metadataOnly('PartialObjectMetadataList') : undefined;
+    const items: KubeObject[] = [];
+    let page: unknown;
+    do {
+      const paging = { limit: PAGE_SIZE, continue: stringAt(page, 'metadata', 'continue') };
+      page = await this.transport.json({ path, accept, signal, query: { labelSelector, fieldSelector, ...paging } });
+      // Items of built-in lists carry no kind.
+      for (const item of listAt(page, 'items')) items.push({ ...(item as KubeObject), apiVersion, kind });
+    } while (stringAt(page, 'metadata', 'continue'));
+    return { items, resourceVersion: stringAt(page, 'metadata', 'resourceVersion') ?? '' };
+  }
+
+  /** Server-side apply, forced: whose object it is must be settled before. */
+  apply(object: KubeObject, options: WriteOptions & { manager: string }): Promise<KubeObject> {
+    const request = { body: object, contentType: 'application/apply-patch+yaml', query: { force: true } };
+    return this.#write(refOf(object), { method: 'PATCH', ...request }, options);
+  }
+
+  create(object: KubeObject, options: WriteOptions = {}): Promise<KubeObject> {
+    const target = options.subresource ? refOf(object) : { ...refOf(object), name: undefined };
+    return this.#write(target, { method: 'POST', body: object }, options);
+  }
+
+  /** Answers 409 if the object's `resourceVersion` is no longer the current one. */
+  update(object: KubeObject, options: WriteOptions = {}): Promise<KubeObject> {
+    return this.#write(refOf(object), { method: 'PUT', body: object }, options);
+  }
+
+  patch(
+    ref: ObjectRef,
+    type: keyof typeof PATCH_TYPES,
+    body: unknown,
+    options: WriteOptions = {},
+  ): Promise<KubeObject> {
+    return this.#write(ref, { method: 'PATCH', body, contentType: PATCH_TYPES[type] }, options);
+  }
+
+  /** Asks for deletion; finalizers may hold the object longer. One that is already gone is no error. */
+  async delete(ref: ObjectRef, options: DeleteOptions = {}): Promise<void> {
+    const { uid, resourceVersion, gracePeriodSeconds, propagationPolicy = 'Background', signal } = options;
+    const body = { preconditions: { uid, resourceVersion }, gracePeriodSeconds, propagationPolicy };
+    try {
+      await this.transport.text({ method: 'DELETE', path: await this.pathOf(ref), body, signal });
+    } catch (error) {
+      if (!hasStatus(error, 404)) throw error;
+    }
+  }
+
+  /** The path of an object, or without a name of its collection. */
+  async pathOf(target: KindRef & { namespace?: string; name?: string }): Promise<string> {
+    const resource = await this.discovery.find(target);
+    if (!resource) {
+      throw new KubeError(404, 'UnknownKind', `The cluster does not serve ${target.kind} in ${target.apiVersion}.`);
+    }
+    const scope = resource.namespaced && target.namespace ? ['namespaces', target.namespace] : [];
+    const segments = [...scope, resource.plural, ...(target.name === undefined ? [] : [target.name])];
+    const unfit = segments.find((segment) => /^\.{0,2}$/.test(segment));
+    if (unfit !== undefined) throw new KubeError(400, 'BadRequest', `"${unfit}" is not a valid name.`);
+    return `${apiPath(resource.apiVersion)}/${segments.map(encodeURIComponent).join('/')}`;
+  }
+
+  close(): void {
+    this.transport.close();
+  }
+
+  async #write(
+    target: Parameters<KubeClient['pathOf']>[0],
+    request: Omit<KubeRequest, 'path'>,
+    { manager = 'davit', dryRun, subresource, signal, onWarning }: WriteOptions,
+  ): Promise<KubeObject> {
+    const path = (await this.pathOf(target)) + (subresource ? `/${subresource}` : '');
+    const query = { ...request.query, fieldManager: manager, dryRun: dryRun ? 'All' : undefined };
+    return (await this.transport.json({ ...request, path, query, signal, onWarning })) as KubeObject;
+  }
+}

@@ -1,0 +1,82 @@
+import type { KubeObject } from '@davit/manifest';
+import type { KubeClient, ListQuery } from './client.ts';
+import { Watch, type WatchListener } from './watch.ts';
+
+export interface Subscription {
+  list(): Promise<KubeObject[]>;
+  close(): void;
+}
+
+interface Shared {
+  watch: Watch;
+  listeners: Set<WatchListener>;
+  definitions?: Subscription;
+}
+
+const DEFINITIONS = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', metadataOnly: true };
+
+export function queryKey(query: ListQuery): string {
+  const { apiVersion, kind, namespace, labelSelector, fieldSelector, metadataOnly } = query;
+  return JSON.stringify([apiVersion, kind, namespace, labelSelector, fieldSelector, metadataOnly]);
+}
+
+/** One watch per query in a cluster, however many ask for it; closed when the last one leaves. */
+export class SharedWatches {
+  readonly #client: KubeClient;
+  readonly #shared = new Map<string, Shared>();
+
+  constructor(client: KubeClient) {
+    this.#client = client;
+  }
+
+  subscribe(query: ListQuery, onChange: WatchListener): Subscription {
+    const key = queryKey(query);
+    const shared = this.#shared.get(key) ?? this.#open(query);
+    this.#shared.set(key, shared);
+    const listener: WatchListener = (object) => onChange(object);
+    shared.listeners.add(listener);
+    return {
+      list: () => shared.watch.list(),
+      close: () => {
+        if (!shared.listeners.delete(listener) || shared.listeners.size > 0) return;
+        shared.watch.stop();
+        shared.definitions?.close();
+        this.#shared.delete(key);
+      },
+    };
+  }
+
+  /** For when the cluster is known to be back, or its credentials renewed. */
+  retryNow(): void {
+    for (const { watch } of this.#shared.values()) watch.retryNow();
+  }
+
+  close(): void {
+    for (const { watch } of this.#shared.values()) watch.stop();
+    this.#shared.clear();
+  }
+
+  #open(query: ListQuery): Shared {
+    const shared: Shared = {
+      listeners: new Set(),
+      watch: new Watch(this.#client, query, (object) => {
+        if (!object && query.kind !== DEFINITIONS.kind) this.#awaitKind(shared, query);
+        for (const listener of shared.listeners) listener(object);
+      }),
+    };
+    return shared;
+  }
+
+  /** While a kind is missing, a watch on CRDs stands in for polling. */
+  #awaitKind(shared: Shared, query: ListQuery): void {
+    if (shared.watch.kindMissing) {
+      const group = `.${query.apiVersion.split('/')[0]}`;
+      shared.definitions ??= this.subscribe(DEFINITIONS, (definition) => {
+        if (!definition || definition.metadata.name.endsWith(group)) shared.watch.retryNow();
+      });
+    } else {
+      shared.definitions?.close();
+      shared.definitions = undefined;
+    }
+  }
+}

@@ -1,0 +1,141 @@
+import { setMaxListeners } from 'node:events';
+import { type IncomingMessage, request as httpRequest } from 'node:http';
+import { request as httpsRequest } from 'node:https';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gunzipSync } from 'node:zlib';
+import pLimit from 'p-limit';
+import { Credentials } from './credentials.ts';
+import { KubeError } from './kube-error.ts';
+import type { KubeContext } from './kubeconfig.ts';
+import { isLoopback } from './proxy.ts';
+
+export interface KubeRequest {
+  method?: 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  path: string;
+  query?: Record<string, string | number | boolean | undefined>;
+  body?: unknown;
+  contentType?: string;
+  accept?: string;
+  /** The longest silence. */
+  timeoutMs?: number;
+  /** Checked again when the request's turn comes, so that nothing is sent after an abort. */
+  signal?: AbortSignal;
+  /** Receives the server's warnings, such as deprecations. */
+  onWarning?: (text: string) => void;
+}
+
+const CONNECTIONS = 16;
+const TIMEOUT_MS = 40_000;
+const THROTTLED_TRIES = 5;
+
+/** HTTP to one cluster. */
+export class Transport {
+  readonly #server: string;
+  readonly #credentials: Credentials;
+  readonly #limit = pLimit(CONNECTIONS);
+  #closed = false;
+
+  constructor(context: KubeContext) {
+    this.#server = context.server.replace(/\/+$/, '');
+    this.#credentials = new Credentials(context);
+  }
+
+  async json(request: KubeRequest): Promise<unknown> {
+    const text = await this.text(request);
+    try {
+      return JSON.parse(text);
+    } catch {
+      throw new KubeError(501, 'NotKubernetes', 'The server does not answer as a Kubernetes API server does.');
+    }
+  }
+
+  async text(request: KubeRequest): Promise<string> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.#limit(async () => this.#read(await this.stream(request)));
+      } catch (error) {
+        if (!(error instanceof KubeError)) throw error;
+        // A server may close an idle connection just as it is reused; a read is safe to repeat.
+        const dropped = error.reason === 'ECONNRESET' && request.method === undefined;
+        if (error.status === 429 && attempt < THROTTLED_TRIES) {
+          await sleep(error.retryAfterMs ?? 1000, undefined, { signal: request.signal });
+        } else if (error.status === 401 && error.reason !== 'CredentialPlugin' && attempt === 1) {
+          this.#credentials.forget();
+        } else if (!dropped || attempt > 2) throw error;
+      }
+    }
+  }
+
+  /** Resolves at the headers. Takes no place in the pool's queue, since a watch stays open. */
+  async stream(request: KubeRequest): Promise<IncomingMessage> {
+    const response = await this.#send(request);
+    const { statusCode = 0, headers, headersDistinct } = response;
+    for (const warning of headersDistinct.warning ?? []) {
+      request.onWarning?.(warning.replace(/^299 \S+ "(.*)"$/, '$1').replace(/\\(.)/g, '$1'));
+    }
+    if (statusCode < 300) return response;
+    throw KubeError.fromResponse(statusCode, await this.#read(response), headers['retry-after']);
+  }
+
+  /** Lets a failed credential plugin run again at once. */
+  renewCredentials(): void {
+    this.#credentials.forget();
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#credentials.close();
+  }
+
+  async #send(request: KubeRequest): Promise<IncomingMessage> {
+    const options = await this.#credentials.options();
+    request.signal?.throwIfAborted();
+    if (this.#closed) throw new KubeError(0, 'Closed', 'The connection to the cluster was closed.');
+    const url = new URL(this.#server + request.path);
+    for (const [key, value] of Object.entries(request.query ?? {})) {
+      if (value !== undefined) url.searchParams.set(key, String(value));
+    }
+    const body = request.body === undefined ? undefined : Buffer.from(JSON.stringify(request.body));
+    const compress = !isLoopback(url.hostname) && request.query?.watch === undefined;
+    const headers = Object.assign(
+      { accept: request.accept ?? 'application/json', 'user-agent': 'davit' },
+      options.headers,
+      compress && { 'accept-encoding': 'gzip' },
+      body && { 'content-type': request.contentType ?? 'application/json', 'content-length': body.length },
+    );
+    const send = url.protocol === 'https:' ? httpsRequest : httpRequest;
+    return new Promise((resolve, reject) => {
+      const outgoing = send(url, { ...options, method: request.method ?? 'GET', headers }, resolve);
+      // The socket's own timeout does not run while connecting through a proxy.
+      const timeoutMs = request.timeoutMs ?? TIMEOUT_MS;
+      const giveUp = () => fail(Object.assign(new Error('timed out'), { code: 'ETIMEDOUT' }));
+      const abort = () => fail(request.signal?.reason);
+      const fail = (error: unknown) => {
+        finish();
+        reject(request.signal?.aborted ? error : KubeError.fromSocket(error, url.host));
+        outgoing.destroy();
+      };
+      const finish = () => {
+        clearTimeout(timer);
+        request.signal?.removeEventListener('abort', abort);
+      };
+      const timer = setTimeout(giveUp, timeoutMs);
+      if (request.signal) setMaxListeners(0, request.signal);
+      request.signal?.addEventListener('abort', abort);
+      outgoing.on('response', () => clearTimeout(timer));
+      outgoing.on('close', finish);
+      outgoing.on('error', fail);
+      outgoing.setTimeout(timeoutMs, giveUp);
+      outgoing.end(body);
+    });
+  }
+
+  async #read(response: IncomingMessage): Promise<string> {
+    try {
+      const bytes = Buffer.concat((await response.toArray()) as Buffer[]);
+      return (response.headers['content-encoding'] === 'gzip' ? gunzipSync(bytes) : bytes).toString('utf8');
+    } catch (error) {
+      throw KubeError.fromSocket(error, new URL(this.#server).host);
+    }
+  }
+}

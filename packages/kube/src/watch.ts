@@ -1,0 +1,145 @@
+import { numberAt, stringAt } from '@davit/api';
+import type { KubeObject } from '@davit/manifest';
+import { type KubeClient, type ListQuery, metadataOnly } from './client.ts';
+import { hasStatus, KubeError } from './kube-error.ts';
+
+/** Called with each object that changed or went, and with none when the whole list or its error changed. */
+export type WatchListener = (object?: KubeObject) => void;
+
+const FIRST_PAUSE_MS = 100;
+const OUTAGE_PAUSE_MS = 3000;
+/** For answers that will not change soon: a kind that does not exist, or is forbidden. */
+const SETTLED_PAUSE_MS = 300_000;
+const WATCH_SECONDS = 300;
+
+/** Keeps a copy of one list current, through expired versions, restarts and CRDs that come and go. */
+export class Watch {
+  readonly #client: KubeClient;
+  readonly #query: ListQuery;
+  readonly #notify: WatchListener;
+  readonly #stopping = new AbortController();
+  readonly #firstAnswer: Promise<void>;
+  #objects = new Map<string, KubeObject>();
+  #error: unknown;
+  #kindMissing = false;
+  #pauseMs = FIRST_PAUSE_MS;
+  #wake: (() => void) | undefined;
+
+  constructor(client: KubeClient, query: ListQuery, notify: WatchListener) {
+    this.#client = client;
+    this.#query = query;
+    this.#notify = notify;
+    this.#firstAnswer = new Promise((answered) => void this.#run(answered));
+  }
+
+  get kindMissing(): boolean {
+    return this.#kindMissing;
+  }
+
+  /** Throws while the copy cannot be kept current, so that nobody takes old objects for live ones. */
+  async list(): Promise<KubeObject[]> {
+    await this.#firstAnswer;
+    if (this.#error) throw this.#error;
+    return [...this.#objects.values()];
+  }
+
+  /** Ends a pause early. */
+  retryNow(): void {
+    this.#pauseMs = FIRST_PAUSE_MS;
+    this.#wake?.();
+  }
+
+  stop(): void {
+    this.#stopping.abort();
+    this.#wake?.();
+  }
+
+  async #run(answered: () => void): Promise<void> {
+    const { signal } = this.#stopping;
+    while (!signal.aborted) {
+      try {
+        const snapshot = await this.#client.snapshot(this.#query, signal);
+        this.#reset(snapshot.items, undefined, false);
+        answered();
+        let version = snapshot.resourceVersion;
+        for (;;) version = await this.#follow(version);
+      } catch (error) {
+        if (hasStatus(error, 404)) {
+          this.#client.discovery.forget(this.#query.apiVersion);
+          this.#reset([], undefined, true);
+        } else if (!hasStatus(error, 410)) this.#reset([], error, false);
+        answered();
+        await this.#pause(error instanceof KubeError && error.passing ? OUTAGE_PAUSE_MS : SETTLED_PAUSE_MS);
+      }
+    }
+  }
+
+  /** Reads one watch response to its end, and returns the version to go on from. */
+  async #follow(from: string): Promise<string> {
+    const { apiVersion, kind, labelSelector, fieldSelector } = this.#query;
+    const started = Date.now();
+    const watching = { watch: true, allowWatchBookmarks: true, resourceVersion: from, timeoutSeconds: WATCH_SECONDS };
+    const response = await this.#client.transport.stream({
+      path: await this.#client.pathOf(this.#query),
+      query: { labelSelector, fieldSelector, ...watching },
+      accept: this.#query.metadataOnly ? metadataOnly('PartialObjectMetadata') : undefined,
+      timeoutMs: (WATCH_SECONDS + 15) * 1000,
+      signal: this.#stopping.signal,
+    });
+    let version = from;
+    for await (const line of linesOf(response.setEncoding('utf8'))) {
+      const event = JSON.parse(line) as { type: string; object: KubeObject };
+      if (event.type === 'ERROR')
+        throw KubeError.fromResponse(numberAt(event.object, 'code') ?? 500, JSON.stringify(event.object));
+      version = stringAt(event.object, 'metadata', 'resourceVersion') ?? version;
+      if (event.type === 'BOOKMARK') continue;
+      const object = { ...event.object, apiVersion, kind };
+      if (event.type === 'DELETED') this.#objects.delete(idOf(object));
+      else this.#objects.set(idOf(object), object);
+      this.#notify(object);
+    }
+    // A server that is shutting down ends each watch at once.
+    if (Date.now() - started < 1000) await this.#pause(OUTAGE_PAUSE_MS);
+    else this.#pauseMs = FIRST_PAUSE_MS;
+    return version;
+  }
+
+  #reset(items: KubeObject[], error: unknown, kindMissing: boolean): void {
+    if (kindMissing && this.#kindMissing) return;
+    this.#objects = new Map(items.map((item) => [idOf(item), item]));
+    this.#error = error;
+    this.#kindMissing = kindMissing;
+    if (!this.#stopping.signal.aborted) this.#notify();
+  }
+
+  async #pause(mostMs: number): Promise<void> {
+    if (this.#stopping.signal.aborted) return;
+    const pauseMs = Math.min(this.#pauseMs, mostMs);
+    this.#pauseMs = pauseMs * 2;
+    await new Promise<void>((resolve) => {
+      const timer = setTimeout(resolve, pauseMs);
+      this.#wake = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
+}
+
+function idOf({ metadata }: KubeObject): string {
+  return `${metadata.namespace ?? ''}/${metadata.name}`;
+}
+
+async function* linesOf(chunks: AsyncIterable<string>): AsyncGenerator<string> {
+  let rest = '';
+  try {
+    for await (const chunk of chunks) {
+      const lines = chunk.split('\n');
+      lines[0] = rest + (lines[0] ?? '');
+      rest = lines.pop() ?? '';
+      yield* lines.filter(Boolean);
+    }
+  } catch {
+    // A dropped stream loses nothing: the next one starts from the last version seen, or says why it cannot.
+  }
+}
