@@ -1,0 +1,59 @@
+import { type Event, parseEvents, YAMLException } from 'js-yaml';
+
+export const MAX_DEPTH = 200;
+export const TOO_DEEP = `nested more than ${MAX_DEPTH} levels deep`;
+/** Each repair parses the document again, so their number is bounded by the characters read. */
+const REPAIR_BUDGET = 30_000_000;
+const REPAIR_INDENT = ' '.repeat(120);
+
+/** Throws the caller's error for a line, counted from 1. */
+export type Refuse = (line: number, cause: string) => never;
+
+export interface EventStream {
+  events: Event[];
+  /** The text that the events' offsets point into. It has the lines of the input. */
+  source: string;
+}
+
+/** Like kubectl, and unlike the YAML specification, accepts unindented lines inside `[...]`, `{...}` and quotes. */
+export function readEvents(text: string, refuse: Refuse): EventStream {
+  let source = text;
+  let firstRepair: number | undefined;
+  let lastRepair: number | undefined;
+  for (let spent = 0; ; spent += source.length) {
+    try {
+      return { events: parseEvents(source, { maxDepth: MAX_DEPTH }), source };
+    } catch (error) {
+      if (!(error instanceof YAMLException)) throw error;
+      const { line = 0, position = 0 } = error.mark ?? {};
+      if (error.reason !== 'deficient indentation' || line === lastRepair || spent > REPAIR_BUDGET) {
+        if (firstRepair === undefined) refuse(line + 1, causeOf(error));
+        refuse(
+          line + 1,
+          `${causeOf(error)}; look for a quote or bracket left open ${linesAbove(line - firstRepair + 1)}`,
+        );
+      }
+      firstRepair ??= line;
+      lastRepair = line;
+      const start = source.lastIndexOf('\n', position - 1) + 1;
+      source = source.slice(0, start) + REPAIR_INDENT + source.slice(start);
+    }
+  }
+}
+
+function linesAbove(count: number): string {
+  return count === 1 ? 'on the line above' : `about ${count} lines above`;
+}
+
+function causeOf({ reason }: YAMLException): string {
+  if (reason.startsWith('nesting exceeded')) return TOO_DEEP;
+  // The parser's only messages that repeat source text are those about tags.
+  if (/\btag\b/.test(reason)) return 'malformed tag; quote a value that starts with "!"';
+  return reason;
+}
+
+export function lineAt(text: string, offset: number): number {
+  let line = 1;
+  for (let at = text.indexOf('\n'); at !== -1 && at < offset; at = text.indexOf('\n', at + 1)) line++;
+  return line;
+}
