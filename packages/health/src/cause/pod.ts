@@ -1,0 +1,67 @@
+import { listAt, stringAt } from '@davit/api';
+import { containerFault } from '../built-in/pod.ts';
+import { type Condition, conditionOf } from '../conditions.ts';
+import { isTerminating, nameOf } from '../metadata.ts';
+import { bySeverity, type Verdict, verdict } from '../verdict.ts';
+import { claimCause } from './claim.ts';
+import { blame, type Cause, eventsOf, type Related, type Sighting } from './related.ts';
+
+const SETUP_FAULTS = new Set(['FailedMount', 'FailedAttachVolume', 'FailedCreatePodSandBox']);
+/** A Secret that a Job or an issuer is about to write normally arrives well within this. */
+const SETUP_PATIENCE_MS = 120_000;
+/** Nodes that are still joining, and claims that are still being made. */
+const PASSING_OBSTACLE =
+  /no nodes available|node\.kubernetes\.io\/not-ready|uninitialized|unbound immediate|persistentvolumeclaim ".*" not found/;
+
+export function podCause(pod: unknown, related: Related): Cause | undefined {
+  if (stringAt(pod, 'status', 'phase') === 'Succeeded' || conditionOf(pod, 'Ready', 'True')) return undefined;
+  const fault = containerFault(pod);
+  if (fault) return blame(pod, 'Pod', fault);
+  const seen = eventsOf(pod, 'Pod', related.events);
+  const unscheduled = conditionOf(pod, 'PodScheduled', 'False');
+  const claim = unboundClaim(pod, related);
+  if (claim?.health === 'Degraded') return claim;
+  const scheduling = unscheduled && whyUnscheduled(pod, unscheduled, seen, related);
+  if (claim && scheduling?.health !== 'Degraded') return claim;
+  const found = scheduling ?? setupFault(pod, seen) ?? failingProbe(pod, seen);
+  return found && blame(pod, 'Pod', found);
+}
+
+function unboundClaim(pod: unknown, related: Related): Cause | undefined {
+  const used = listAt(pod, 'spec', 'volumes').map((volume) => stringAt(volume, 'persistentVolumeClaim', 'claimName'));
+  return related.claims
+    .filter((claim) => used.includes(nameOf(claim)))
+    .flatMap((claim) => claimCause(claim, related) ?? [])
+    .filter(({ health }) => health !== 'Healthy')
+    .toSorted(bySeverity)[0];
+}
+
+function whyUnscheduled(pod: unknown, condition: Condition, seen: Sighting[], { pods }: Related): Verdict {
+  const passes =
+    condition.reason !== 'Unschedulable' ||
+    PASSING_OBSTACLE.test(condition.message) ||
+    // Room is being made: by preemption, by a node autoscaler, or by a sibling that frees its port or its share.
+    stringAt(pod, 'status', 'nominatedNodeName') !== undefined ||
+    seen.some(({ reason }) => reason === 'TriggeredScaleUp' || reason === 'Nominated') ||
+    pods.some(isTerminating);
+  return passes
+    ? verdict('Progressing', `Pod ${nameOf(pod)} waits for a node`, condition.message)
+    : verdict('Degraded', `Pod ${nameOf(pod)} cannot be scheduled`, condition.message);
+}
+
+function setupFault(pod: unknown, seen: Sighting[]): Verdict | undefined {
+  const isPastSetup =
+    stringAt(pod, 'status', 'phase') !== 'Pending' || conditionOf(pod, 'PodReadyToStartContainers', 'True');
+  const latest = seen.at(-1);
+  if (isPastSetup || !latest || !SETUP_FAULTS.has(latest.reason)) return undefined;
+  const health = latest.last - latest.first >= SETUP_PATIENCE_MS ? 'Degraded' : 'Progressing';
+  return verdict(health, `Pod ${nameOf(pod)} cannot start (${latest.reason})`, latest.message);
+}
+
+function failingProbe(pod: unknown, seen: Sighting[]): (Verdict & { container?: string }) | undefined {
+  const unreadySince = conditionOf(pod, 'Ready')?.time ?? 0;
+  const probe = seen.findLast(({ reason, last }) => reason === 'Unhealthy' && last >= unreadySince);
+  if (!probe) return undefined;
+  const found = verdict('Progressing', `Pod ${nameOf(pod)} is not ready`, probe.message);
+  return probe.container ? { ...found, container: probe.container } : found;
+}

@@ -1,0 +1,70 @@
+import { listAt, numberAt, stringAt } from '@davit/api';
+import { conditionOf, timeAt } from '../conditions.ts';
+import { groupKindOf, isTerminating, refOf } from '../metadata.ts';
+import { verdict } from '../verdict.ts';
+import { type Cause, eventsOf, type Related, sightings } from './related.ts';
+import { isCurrent, isReplicaSetOf } from './revision.ts';
+
+/** What a pod needs and is normally created moments after its workload. */
+const PASSING =
+  /serviceaccount ".*" not found|no PriorityClass|RuntimeClass ".*" not found|status unknown for quota|failed calling webhook/;
+const LASTING = /forbidden|is invalid|denied/i;
+
+/** Why the API server will not admit a workload's pods. */
+export function refusalCause(workload: unknown, related: Related): Cause | undefined {
+  const current = related.pods.filter((pod) => !isTerminating(pod) && isCurrent(pod, workload));
+  if (current.length >= wantedPods(workload)) return undefined;
+  const message = replicaFailure(workload) ?? failedCreate(workload, current, related.events);
+  if (message === undefined) return undefined;
+  const freesQuota = message.includes('exceeded quota') && related.pods.some(isTerminating);
+  const lasts = LASTING.test(message) && !PASSING.test(message) && !freesQuota;
+  const ref = refOf(workload);
+  return { ...verdict(lasts ? 'Degraded' : 'Progressing', `${ref.kind} ${ref.name} cannot create pods`, message), ref };
+}
+
+function wantedPods(workload: unknown): number {
+  return (
+    numberAt(workload, 'status', 'desiredNumberScheduled') ??
+    numberAt(workload, 'spec', 'replicas') ??
+    numberAt(workload, 'spec', 'parallelism') ??
+    1
+  );
+}
+
+function replicaFailure(workload: unknown): string | undefined {
+  const failure = conditionOf(workload, 'ReplicaFailure', 'True');
+  if (!failure) return undefined;
+  // A Deployment also repeats the failure of a ReplicaSet that it is replacing. Only events tell whose it is.
+  const progress = conditionOf(workload, 'Progressing');
+  const isFirstRevision = stringAt(workload, 'metadata', 'annotations', 'deployment.kubernetes.io/revision') === '1';
+  if (progress && !isFirstRevision && failure.time <= progress.time) return undefined;
+  // The condition keeps its first message, so a passing one may hide a lasting one that events show.
+  return PASSING.test(failure.message) ? undefined : failure.message;
+}
+
+function failedCreate(workload: unknown, current: unknown[], events: unknown[]): string | undefined {
+  const isDeployment = groupKindOf(workload) === 'apps/Deployment';
+  const seen = isDeployment
+    ? sightings(
+        events,
+        workload,
+        (involved) =>
+          stringAt(involved, 'kind') === 'ReplicaSet' && isReplicaSetOf(stringAt(involved, 'name') ?? '', workload),
+      )
+    : eventsOf(workload, refOf(workload).kind, events);
+  const latest = seen.findLast(({ reason }) => reason === 'FailedCreate');
+  if (!latest) return undefined;
+  // Times are in whole seconds. A quota admits some pods and refuses the rest within one, so a tie keeps the refusal.
+  const outdatedBy = [
+    ...current.map((pod) => timeAt(pod, 'metadata', 'creationTimestamp')),
+    // A ReplicaSet's template never changes; any other workload's may have been mended since.
+    ...(isDeployment ? [] : specWrites(workload)),
+  ];
+  return outdatedBy.some((time) => time > latest.last) ? undefined : latest.message.replace(/^Error creating: /, '');
+}
+
+function specWrites(workload: unknown): number[] {
+  return listAt(workload, 'metadata', 'managedFields')
+    .filter((entry) => !stringAt(entry, 'subresource'))
+    .map((entry) => timeAt(entry, 'time'));
+}

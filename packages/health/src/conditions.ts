@@ -1,0 +1,46 @@
+import { fieldAt, listAt, stringAt } from '@davit/api';
+
+export interface Condition {
+  type: string;
+  status: 'True' | 'False' | 'Unknown';
+  reason: string;
+  message: string;
+  /** The generation that the condition speaks of, where the controller says. */
+  generation: number | undefined;
+  /** When it was last written, in milliseconds; 0 where the controller does not say. */
+  time: number;
+}
+
+/** The conditions of one status, which may be an object's own or a part of it. */
+export function conditionsIn(status: unknown): Condition[] {
+  return listAt(status, 'conditions').map((entry) => ({
+    type: stringAt(entry, 'type') ?? '',
+    status: truthOf(fieldAt(entry, 'status')),
+    reason: stringAt(entry, 'reason') ?? '',
+    message: stringAt(entry, 'message') ?? '',
+    generation: generationAt(entry, 'observedGeneration'),
+    time: timeAt(entry, 'lastUpdateTime') || timeAt(entry, 'lastTransitionTime'),
+  }));
+}
+
+export function conditionOf(object: unknown, type: string, status?: Condition['status']): Condition | undefined {
+  const found = conditionsIn(fieldAt(object, 'status')).findLast((condition) => condition.type === type);
+  return status === undefined || found?.status === status ? found : undefined;
+}
+
+/** Some controllers write generations as strings. */
+export function generationAt(value: unknown, ...path: string[]): number | undefined {
+  const found = fieldAt(value, ...path);
+  if (typeof found === 'string' && /^\d{1,7}$/.test(found)) return Number(found);
+  return typeof found === 'number' ? found : undefined;
+}
+
+export function timeAt(value: unknown, ...path: string[]): number {
+  return Date.parse(stringAt(value, ...path) ?? '') || 0;
+}
+
+function truthOf(status: unknown): Condition['status'] {
+  const word = typeof status === 'string' ? status.toLowerCase() : status;
+  if (word === 'true' || word === true) return 'True';
+  return word === 'false' || word === false ? 'False' : 'Unknown';
+}

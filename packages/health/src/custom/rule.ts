@@ -1,0 +1,7 @@
+import type { Health } from '@davit/api';
+
+export interface HealthRule {
+  group: string;
+  kinds?: string[];
+  health: Health;
+}

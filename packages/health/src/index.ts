@@ -1,0 +1,5 @@
+export { assess } from './assess.ts';
+export { findCause } from './cause/find-cause.ts';
+export type { Cause } from './cause/related.ts';
+export type { HealthRule } from './custom/rule.ts';
+export { bySeverity, type Verdict } from './verdict.ts';

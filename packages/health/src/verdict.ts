@@ -1,0 +1,22 @@
+import type { Health } from '@davit/api';
+
+export interface Verdict {
+  health: Health;
+  /** One short sentence that says what is awaited or what failed. */
+  reason: string;
+}
+
+const WORST_FIRST: Health[] = ['Degraded', 'Missing', 'Unknown', 'Progressing', 'Suspended', 'Healthy'];
+const LONGEST_REASON = 400;
+
+/** Sorts the worst first. */
+export function bySeverity(a: { health: Health }, b: { health: Health }): number {
+  return WORST_FIRST.indexOf(a.health) - WORST_FIRST.indexOf(b.health);
+}
+
+/** `detail` is a controller's own message, which may be empty or a whole stack trace. */
+export function verdict(health: Health, summary: string, detail?: string): Verdict {
+  const line = (detail?.trim() ? `${summary}: ${detail}` : summary).replaceAll(/\s+/g, ' ').trim();
+  if (line.length > LONGEST_REASON) return { health, reason: `${line.slice(0, LONGEST_REASON)}…` };
+  return { health, reason: /[.!?]$/.test(line) ? line : `${line}.` };
+}
