@@ -1,0 +1,17 @@
+import { runGuarded } from '../processes/guarded.ts';
+import { executablesIn, pathFolders } from './search.ts';
+
+/** The conda-like installers on this machine, fastest first. */
+export function condaInstallers(): string[] {
+  return ['micromamba', 'mamba', 'conda'].flatMap((name) => executablesIn(pathFolders(), name).slice(0, 1));
+}
+
+export async function installFromCondaForge(
+  installer: string,
+  condaPackage: string,
+  prefix: string,
+  signal?: AbortSignal,
+): Promise<void> {
+  const channel = ['--override-channels', '--channel', 'conda-forge'];
+  await runGuarded(installer, ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, condaPackage], { signal });
+}

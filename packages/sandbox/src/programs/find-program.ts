@@ -1,0 +1,97 @@
+import { mkdir, rename, rm } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DavitError, messageOf } from '@davit/api';
+import envPaths from 'env-paths';
+import { tryLock } from '../processes/lock.ts';
+import type { SlowStepOptions } from '../progress.ts';
+import { condaInstallers, installFromCondaForge } from './conda.ts';
+import { downloadRelease } from './download.ts';
+import { releaseOf } from './releases.ts';
+import { kubernetesVersion, type ProgramName, requirements } from './requirements.ts';
+import { fileNameOf, firstUsable, pathFolders } from './search.ts';
+
+interface Supplier {
+  label: string;
+  /** Where the installation lives once it is whole. */
+  home: string;
+  install(prefix: string): Promise<void>;
+}
+
+/** The path of a working program: from PATH, else from Davit's cache, into which it is fetched if need be. */
+export async function findProgram(name: ProgramName, options: SlowStepOptions = {}): Promise<string> {
+  const cache = resolve(process.env.DAVIT_CACHE || envPaths('davit', { suffix: '' }).cache, 'programs');
+  const { condaPackage } = requirements[name];
+  const condaHome = join(cache, 'conda-forge', condaPackage.replace('=', '-'));
+  const releaseHome = join(cache, 'releases', name.startsWith('kube') ? `${name}-${kubernetesVersion}` : name);
+  const cached = [condaHome, releaseHome].flatMap(programFolders);
+
+  const present = await firstUsable([...pathFolders(), ...cached], name, options.signal);
+  if (present) return present;
+
+  const suppliers: Supplier[] = condaInstallers().map((installer) => ({
+    label: `conda-forge, with ${basename(installer)}`,
+    home: condaHome,
+    install: (prefix) => installFromCondaForge(installer, condaPackage, prefix, options.signal),
+  }));
+  const release = releaseOf(name, process.platform, process.arch);
+  if (release) {
+    suppliers.push({
+      label: new URL(release.url).host,
+      home: releaseHome,
+      install: (prefix) => downloadRelease(release, join(prefix, 'bin', fileNameOf(name)), options),
+    });
+  }
+
+  const lock = await waitForLock(join(cache, 'lock'), options);
+  try {
+    return (await firstUsable(cached, name, options.signal)) ?? (await fetchProgram(name, suppliers, cache, options));
+  } finally {
+    await lock.release();
+  }
+}
+
+function programFolders(prefix: string): string[] {
+  return [join(prefix, 'bin'), join(prefix, 'Library', 'bin')];
+}
+
+async function waitForLock(folder: string, { onProgress, signal }: SlowStepOptions) {
+  for (let told = false; ; told = true) {
+    const attempt = await tryLock(folder).catch((error: unknown) => {
+      const advice = 'Set DAVIT_CACHE to a folder that you can write to.';
+      throw new DavitError('internal', `Davit cannot use its cache (${messageOf(error)}). ${advice}`);
+    });
+    if ('release' in attempt) return attempt;
+    if (!told) onProgress?.(`Waiting for process ${attempt.holder.pid}, which is fetching programs`);
+    await sleep(250, undefined, { signal });
+  }
+}
+
+async function fetchProgram(name: ProgramName, suppliers: Supplier[], cache: string, options: SlowStepOptions) {
+  // An installation is moved into place only when it works, so an interrupted one is never found.
+  const draft = join(cache, 'unfinished');
+  const discard = (folder: string) => rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  const failures: string[] = [];
+  for (const supplier of suppliers) {
+    options.onProgress?.(`Fetching ${name} from ${supplier.label}`);
+    try {
+      await discard(draft);
+      await supplier.install(draft);
+      const program = await firstUsable(programFolders(draft), name, options.signal);
+      if (!program) throw new Error('what it installed does not run here');
+      await discard(supplier.home);
+      await mkdir(dirname(supplier.home), { recursive: true });
+      await rename(draft, supplier.home);
+      return supplier.home + program.slice(draft.length);
+    } catch (error) {
+      await discard(draft);
+      options.signal?.throwIfAborted();
+      failures.push(`From ${supplier.label}: ${messageOf(error)}`);
+    }
+  }
+  const advice = `Put it on PATH, or install micromamba so that Davit can take ${requirements[name].condaPackage} from conda-forge.`;
+  throw new DavitError(
+    'unreachable',
+    [`Davit needs ${name} and could not fetch it. ${advice}`, ...failures].join('\n'),
+  );
+}

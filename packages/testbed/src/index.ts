@@ -1,0 +1,4 @@
+export { corpusPath } from './corpus.ts';
+export { kubectlFor } from './kubectl.ts';
+export { program } from './program.ts';
+export { scratchFolder } from './scratch-folder.ts';
