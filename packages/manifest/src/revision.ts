@@ -1,0 +1,33 @@
+import { createHash } from 'node:crypto';
+import { type AddonInfo, type AddonSettings, isRecord } from '@davit/api';
+import type { KubeObject } from './kube-object.ts';
+
+export const REVISION_FORMAT = 1;
+
+/** Rendered objects with all that made them. Immutable, and enough to sync, roll back or disable with no source. */
+export interface Revision {
+  format: typeof REVISION_FORMAT;
+  info: AddonInfo;
+  /** Of the source's files. */
+  contentDigest: string;
+  /** The cluster's version at the time. */
+  renderedFor: string;
+  settings: AddonSettings;
+  namespace: string;
+  /** The settings' values over the schema's defaults. */
+  values: Record<string, unknown>;
+  objects: KubeObject[];
+  images: string[];
+}
+
+/** Leaves out `renderedFor`: a cluster upgrade that renders the same objects is no new revision. */
+export function revisionDigest(revision: Revision): string {
+  return digestOf({ ...revision, renderedFor: undefined });
+}
+
+/** SHA-256 of the value as JSON, whatever the order of its keys. */
+export function digestOf(value: unknown): string {
+  const sorted = (_key: string, inner: unknown) =>
+    isRecord(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner;
+  return createHash('sha256').update(JSON.stringify(value, sorted)).digest('hex');
+}

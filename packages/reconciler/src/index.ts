@@ -1,0 +1,4 @@
+export { type Condition, withTransitionTimes } from './conditions.ts';
+export { Lease, LeaseLost } from './lease.ts';
+export { NotYet, type RetryOptions, retrying } from './retry.ts';
+export { WorkQueue } from './work-queue.ts';

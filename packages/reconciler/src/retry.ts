@@ -1,0 +1,43 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { KubeError } from '@davit/kube';
+
+/** Thrown by a step that has to wait for something. The message says what. */
+export class NotYet extends Error {}
+
+export interface RetryOptions {
+  signal: AbortSignal;
+  /** Told why, before each pause. */
+  onWait?: (reason: string) => void;
+  /** Errors that count as passing for a few seconds, such as a 404 just after a CRD was created. */
+  briefly?: (error: KubeError) => boolean;
+}
+
+const FIRST_PAUSE_MS = 20;
+const LONGEST_WAIT_PAUSE_MS = 500;
+const LONGEST_ERROR_PAUSE_MS = 4000;
+const BRIEFLY_MS = 10_000;
+
+/** Repeats a step through waits and passing errors until it succeeds, fails for good, or the signal aborts. */
+export async function retrying<T>(step: () => Promise<T>, { signal, onWait, briefly }: RetryOptions): Promise<T> {
+  let doubtfulSince: number | undefined;
+  for (let attempt = 0; ; attempt++) {
+    signal.throwIfAborted();
+    try {
+      return await step();
+    } catch (error) {
+      signal.throwIfAborted();
+      if (!(error instanceof NotYet || error instanceof KubeError)) throw error;
+      const refusal = error instanceof KubeError ? error : undefined;
+      if (refusal && !refusal.passing) {
+        doubtfulSince ??= Date.now();
+        if (!briefly?.(refusal) || Date.now() - doubtfulSince > BRIEFLY_MS) throw error;
+      }
+      onWait?.(error.message);
+      const pauseMs = Math.min(
+        FIRST_PAUSE_MS * 1.6 ** attempt,
+        refusal ? LONGEST_ERROR_PAUSE_MS : LONGEST_WAIT_PAUSE_MS,
+      );
+      await sleep(refusal?.retryAfterMs ?? pauseMs * (0.75 + Math.random() / 2), undefined, { signal });
+    }
+  }
+}
