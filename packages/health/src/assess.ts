@@ -1,9 +1,11 @@
 import { listAt, stringAt } from '@davit/api';
 import { assessBuiltIn } from './built-in/kinds.ts';
 import { conditionOf } from './conditions.ts';
-import type { HealthRule } from './custom/rule.ts';
+import { assessByConvention, requestedPause } from './custom/conventions.ts';
+import { assessByRules, type HealthRule } from './custom/rule.ts';
+import { SHIPPED_RULES } from './custom/shipped-rules.ts';
 import { isStale, isTerminating } from './metadata.ts';
-import { type Verdict, verdict } from './verdict.ts';
+import { STALE, type Verdict, verdict } from './verdict.ts';
 
 interface AssessOptions {
   /** Replaces the shipped table; `[]` leaves only the conventions. */
@@ -13,14 +15,17 @@ interface AssessOptions {
 }
 
 /** Judges one live object by itself. Data of any shape gets a verdict. */
-export function assess(object: unknown, _options: AssessOptions = {}): Verdict {
+export function assess(object: unknown, options: AssessOptions = {}): Verdict {
   if (!stringAt(object, 'apiVersion') || !stringAt(object, 'kind')) {
     return verdict('Unknown', 'It has no apiVersion or no kind');
   }
   if (isTerminating(object)) return deletion(object);
-  if (isStale(object)) return verdict('Progressing', 'Waiting for the controller to see the latest change');
+  // A paused controller may never catch up.
+  if (isStale(object)) return requestedPause(object) ?? STALE;
   return (
-    assessBuiltIn(object) ?? verdict(conditionOf(object, 'Ready', 'False') ? 'Progressing' : 'Healthy', 'It exists')
+    assessByRules(object, options.rules ?? SHIPPED_RULES) ??
+    assessBuiltIn(object) ??
+    assessByConvention(object, options.reportsStatus)
   );
 }
 

@@ -5,6 +5,8 @@ export interface Condition {
   status: 'True' | 'False' | 'Unknown';
   reason: string;
   message: string;
+  /** Info, Warning or Error, in Cluster API and Knative. */
+  severity: string;
   /** The generation that the condition speaks of, where the controller says. */
   generation: number | undefined;
   /** When it was last written, in milliseconds; 0 where the controller does not say. */
@@ -18,6 +20,7 @@ export function conditionsIn(status: unknown): Condition[] {
     status: truthOf(fieldAt(entry, 'status')),
     reason: stringAt(entry, 'reason') ?? '',
     message: stringAt(entry, 'message') ?? '',
+    severity: stringAt(entry, 'severity') ?? '',
     generation: generationAt(entry, 'observedGeneration'),
     time: timeAt(entry, 'lastUpdateTime') || timeAt(entry, 'lastTransitionTime'),
   }));

@@ -9,6 +9,8 @@ export interface Verdict {
 const WORST_FIRST: Health[] = ['Degraded', 'Missing', 'Unknown', 'Progressing', 'Suspended', 'Healthy'];
 const LONGEST_REASON = 400;
 
+export const STALE = verdict('Progressing', 'Waiting for the controller to see the latest change');
+
 /** Sorts the worst first. */
 export function bySeverity(a: { health: Health }, b: { health: Health }): number {
   return WORST_FIRST.indexOf(a.health) - WORST_FIRST.indexOf(b.health);

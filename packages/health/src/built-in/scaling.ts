@@ -1,11 +1,13 @@
 import { fieldAt, numberAt, stringAt } from '@davit/api';
 import { type Condition, conditionOf, conditionsIn } from '../conditions.ts';
-import { type Verdict, verdict } from '../verdict.ts';
+import { STALE, type Verdict, verdict } from '../verdict.ts';
 
 /** The target runs with or without its autoscaler, so missing metrics are told but not held against it. */
 export function assessAutoscaler(autoscaler: unknown): Verdict {
   const conditions = autoscalerConditions(autoscaler);
-  if (conditions.length === 0) return verdict('Progressing', 'Waiting for the autoscaler to look at its target');
+  if (!conditions.some(({ type }) => type === 'AbleToScale')) {
+    return verdict('Progressing', 'Waiting for the autoscaler to look at its target');
+  }
   const unable = conditions.find(({ type, status }) => type === 'AbleToScale' && status === 'False');
   if (unable?.reason === 'FailedGetScale' && unable.message.endsWith('not found')) {
     return verdict('Progressing', 'Waiting for its target to exist', unable.message);
@@ -19,6 +21,7 @@ export function assessAutoscaler(autoscaler: unknown): Verdict {
 
 /** A budget that allows no disruption is doing its job; the workload answers for its own pods. */
 export function assessDisruptionBudget(budget: unknown): Verdict {
+  if (!numberAt(budget, 'status', 'observedGeneration')) return STALE;
   const allowed = conditionOf(budget, 'DisruptionAllowed', 'False');
   if (allowed?.reason === 'SyncFailed') return verdict('Degraded', 'The budget cannot be worked out', allowed.message);
   const count = numberAt(budget, 'status', 'disruptionsAllowed') ?? 0;

@@ -34,7 +34,7 @@ function whyUnbound(claim: unknown, { events }: Related): Verdict | undefined {
   }
   // A provisioner's complaint says more than the reminders that follow it.
   const failure = seen.findLast(
-    ({ reason, message }) => reason === 'ProvisioningFailed' && !/not found$/.test(message),
+    ({ reason, message }) => reason === 'ProvisioningFailed' && !message.endsWith('not found'),
   );
   return verdict('Progressing', `${subject} waits for a volume`, (failure ?? latest)?.message);
 }
