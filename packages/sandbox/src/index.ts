@@ -1,3 +1,7 @@
+export { hostDetachedSandbox, startDetachedSandbox } from './detached.ts';
+export { runningSandbox, sandboxKubeconfig, stopSandbox } from './directory.ts';
 export { findProgram } from './programs/find-program.ts';
 export type { ProgramName } from './programs/requirements.ts';
 export type { Progress } from './progress.ts';
+export { startSandbox } from './sandbox.ts';
+export type { WebhookStandIn } from './simulation/webhooks.ts';

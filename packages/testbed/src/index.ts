@@ -2,3 +2,4 @@ export { corpusPath } from './corpus.ts';
 export { kubectlFor } from './kubectl.ts';
 export { program } from './program.ts';
 export { scratchFolder } from './scratch-folder.ts';
+export { startTestCluster, type TestCluster } from './test-cluster.ts';

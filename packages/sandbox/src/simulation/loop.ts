@@ -1,0 +1,58 @@
+import { hasStatus, type KubeClient, type ListQuery, type SharedWatches } from '@davit/kube';
+import type { KubeObject } from '@davit/manifest';
+
+export interface World {
+  client: KubeClient;
+  watches: SharedWatches;
+  signal: AbortSignal;
+  report(this: void, error: unknown): void;
+}
+
+const resyncMs = 10_000;
+const retryMs = 1000;
+
+/**
+ * Calls `pass` with the current objects whenever any of them changes, and every ten seconds. Passes never overlap, and
+ * one that fails is repeated, so a pass decides from what it sees and needs no memory.
+ */
+export function runLoop(world: World, queries: ListQuery[], pass: (...lists: KubeObject[][]) => Promise<void>): void {
+  let timer: NodeJS.Timeout | undefined;
+  let running = false;
+  let wanted = false;
+
+  async function run() {
+    wanted = true;
+    if (running) return;
+    running = true;
+    clearTimeout(timer);
+    let pause = resyncMs;
+    while (wanted && !world.signal.aborted) {
+      wanted = false;
+      try {
+        await pass(...(await Promise.all(subscriptions.map((subscription) => subscription.list()))));
+        pause = resyncMs;
+      } catch (error) {
+        world.report(error);
+        pause = retryMs;
+      }
+    }
+    running = false;
+    timer = setTimeout(() => void run(), pause).unref();
+  }
+
+  const subscriptions = queries.map((query) => world.watches.subscribe(query, () => void run()));
+  void run();
+}
+
+/** Gives every item its turn before it reports a failure. */
+export async function settleEach<T>(items: T[], settle: (item: T) => Promise<unknown>): Promise<void> {
+  for (const outcome of await Promise.allSettled(items.map(settle))) {
+    // A conflict or a 404 means that our copy was old, and the newer one brings another pass.
+    if (outcome.status === 'rejected' && !hasStatus(outcome.reason, 404, 409)) throw outcome.reason;
+  }
+}
+
+/** The time as the API server stores it, in whole seconds. */
+export function timestamp(): string {
+  return new Date().toISOString().replace(/\.\d+/, '');
+}

@@ -1,0 +1,114 @@
+import { stepContainer, waitingStatus } from './container-status.ts';
+import type { UnmetNeeds } from './pod-needs.ts';
+import {
+  type Condition,
+  type Container,
+  type ContainerStatus,
+  hasRun,
+  type Pod,
+  type PodEvent,
+  type PodStatus,
+  statusesOf,
+} from './pod.ts';
+
+interface Circumstances {
+  unmet: UnmetNeeds;
+  hostIP: string;
+  newAddress(this: void): string;
+  now: string;
+}
+
+/** The status that a kubelet would report for this pod now, and the events on the way there. */
+export function stepPod(pod: Pod, circumstances: Circumstances): { status: PodStatus; events: PodEvent[] } {
+  const { unmet, hostIP, newAddress, now } = circumstances;
+  const { initContainers = [], containers, restartPolicy, hostNetwork } = pod.spec;
+  const mounted = unmet.mounts.length === 0;
+  const events = unmet.mounts.map((message): PodEvent => ({ type: 'Warning', reason: 'FailedMount', message }));
+  let held = !mounted;
+
+  function step(container: Container, field: string, finishes: boolean): ContainerStatus {
+    const before = statusesOf(pod.status).find(({ name }) => name === container.name);
+    if (held && before && hasRun(before)) return before;
+    if (held) return waitingStatus(container, initContainers.length > 0 ? 'PodInitializing' : 'ContainerCreating');
+    const configFault = unmet.environment.get(container.name);
+    const result = stepContainer(container, { pod, before, finishes, configFault, now });
+    events.push(...result.events.map((event) => ({ ...event, fieldPath: `spec.${field}{${container.name}}` })));
+    return result.status;
+  }
+
+  const init = initContainers.map((container) => {
+    const status = step(container, 'initContainers', container.restartPolicy !== 'Always');
+    const ready = status.ready || exitCodeOf(status) === 0;
+    held ||= !ready;
+    return { ...status, ready };
+  });
+  const main = containers.map((container) => step(container, 'containers', restartPolicy !== 'Always'));
+  const phase = phaseOf(init, main);
+  const podIP = pod.status.podIP ?? (mounted ? (hostNetwork ? hostIP : newAddress()) : undefined);
+
+  const status: PodStatus = {
+    ...pod.status,
+    phase,
+    observedGeneration: pod.metadata.generation,
+    startTime: pod.status.startTime ?? now,
+    hostIP,
+    hostIPs: [{ ip: hostIP }],
+    ...(podIP && { podIP, podIPs: [{ ip: podIP }] }),
+    conditions: mergeConditions(pod.status.conditions ?? [], conditionsOf(pod, phase, mounted, init, main), now),
+    ...(init.length > 0 && { initContainerStatuses: init }),
+    containerStatuses: main,
+  };
+  return { status, events };
+}
+
+function exitCodeOf(status: ContainerStatus): number | undefined {
+  return status.state.terminated?.exitCode;
+}
+
+function phaseOf(init: ContainerStatus[], main: ContainerStatus[]): string {
+  if (init.some(exitCodeOf)) return 'Failed';
+  if (!main.every(hasRun)) return 'Pending';
+  if (main.some((status) => exitCodeOf(status) === undefined)) return 'Running';
+  return main.some(exitCodeOf) ? 'Failed' : 'Succeeded';
+}
+
+function conditionsOf(pod: Pod, phase: string, mounted: boolean, init: ContainerStatus[], main: ContainerStatus[]) {
+  const ended = { Succeeded: { reason: 'PodCompleted' }, Failed: { reason: 'PodFailed' } }[phase];
+  const unready = (statuses: ContainerStatus[], reason: string, adjective: string) => {
+    const names = statuses.filter(({ ready }) => !ready).map(({ name }) => name);
+    return names.length > 0
+      ? { reason, message: `containers with ${adjective} status: [${names.join(' ')}]` }
+      : undefined;
+  };
+  const closedGate = pod.spec.readinessGates?.find(
+    ({ conditionType }) =>
+      !pod.status.conditions?.some(({ type, status }) => type === conditionType && status === 'True'),
+  );
+  const gateFault = closedGate && {
+    reason: 'ReadinessGatesNotReady',
+    message: `the status of pod readiness gate "${closedGate.conditionType}" is not "True"`,
+  };
+  const containersFault = ended ?? unready(main, 'ContainersNotReady', 'unready');
+  const faults = {
+    PodReadyToStartContainers: mounted && !ended ? undefined : {},
+    Initialized: unready(init, 'ContainersNotInitialized', 'incomplete'),
+    Ready: containersFault ?? gateFault,
+    ContainersReady: containersFault,
+    PodScheduled: undefined,
+  };
+  return Object.entries(faults).map(
+    ([type, fault]): Condition => ({ type, status: fault ? 'False' : 'True', ...fault }),
+  );
+}
+
+/** Keeps other writers' conditions, and the time of each of ours that has not turned. */
+function mergeConditions(before: Condition[], ours: Condition[], now: string): Condition[] {
+  const merged = new Map(before.map((condition) => [condition.type, condition]));
+  for (const condition of ours) {
+    const old = merged.get(condition.type);
+    const turned = old?.status !== condition.status;
+    if (!turned && old.reason === condition.reason && old.message === condition.message) continue;
+    merged.set(condition.type, { ...condition, lastTransitionTime: turned ? now : old.lastTransitionTime });
+  }
+  return [...merged.values()];
+}

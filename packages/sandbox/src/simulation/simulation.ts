@@ -1,0 +1,32 @@
+import { appendFile } from 'node:fs/promises';
+import { messageOf } from '@davit/api';
+import { type KubeClient, SharedWatches } from '@davit/kube';
+import { simulateLoadBalancers } from './load-balancers.ts';
+import type { World } from './loop.ts';
+import { type SimulatedNode, simulateNodes } from './nodes.ts';
+import { simulatePods } from './pods.ts';
+import { simulateVolumes } from './volumes.ts';
+
+/** Starts all that stands in for machines and a cloud, and returns how to stop it. Failures go to the log alone. */
+export function startSimulation(client: KubeClient, nodes: SimulatedNode[], log: string): () => void {
+  const stopping = new AbortController();
+  let lastReport = '';
+  const world: World = {
+    client,
+    watches: new SharedWatches(client),
+    signal: stopping.signal,
+    report(error) {
+      if (stopping.signal.aborted || messageOf(error) === lastReport) return;
+      lastReport = messageOf(error);
+      appendFile(log, `${new Date().toISOString()} ${lastReport}\n`).catch(() => {});
+    },
+  };
+  simulateNodes(world, nodes);
+  simulatePods(world, nodes);
+  simulateVolumes(world);
+  simulateLoadBalancers(world);
+  return () => {
+    stopping.abort();
+    world.watches.close();
+  };
+}
