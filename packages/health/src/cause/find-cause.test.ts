@@ -123,7 +123,7 @@ describe('a refusal', () => {
     const conditions = [{ type: 'ReplicaFailure', status: 'True', message: quota }];
     expect(cause({}, workload('Deployment', { conditions }))?.health).toBe('Degraded');
     expect(cause({ events: [event(set, 'FailedCreate', quota)] })?.reason).toBe(
-      'Deployment web cannot create pods: pods "web-a-1" is forbidden: exceeded quota: small.',
+      'Deployment web cannot create pods: exceeded quota: small.',
     );
   });
 

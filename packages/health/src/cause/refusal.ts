@@ -19,7 +19,9 @@ export function refusalCause(workload: unknown, related: Related): Cause | undef
   const freesQuota = message.includes('exceeded quota') && related.pods.some(isTerminating);
   const lasts = LASTING.test(message) && !PASSING.test(message) && !freesQuota;
   const ref = refOf(workload);
-  return { ...verdict(lasts ? 'Degraded' : 'Progressing', `${ref.kind} ${ref.name} cannot create pods`, message), ref };
+  // Each try has a new random pod name, which would change the reason every time.
+  const detail = message.replace(/^(.*Error creating: )?(pods "[^"]*" is forbidden: )?/, '');
+  return { ...verdict(lasts ? 'Degraded' : 'Progressing', `${ref.kind} ${ref.name} cannot create pods`, detail), ref };
 }
 
 function wantedPods(workload: unknown): number {
@@ -60,7 +62,7 @@ function failedCreate(workload: unknown, current: unknown[], events: unknown[]):
     // A ReplicaSet's template never changes; any other workload's may have been mended since.
     ...(isDeployment ? [] : specWrites(workload)),
   ];
-  return outdatedBy.some((time) => time > latest.last) ? undefined : latest.message.replace(/^Error creating: /, '');
+  return outdatedBy.some((time) => time > latest.last) ? undefined : latest.message;
 }
 
 function specWrites(workload: unknown): number[] {
