@@ -4,7 +4,7 @@ import { conditionOf } from '../conditions.ts';
 import { groupKindOf, nameOf } from '../metadata.ts';
 
 /** A Deployment names its newest ReplicaSet nowhere but in this message. */
-export function newestReplicaSet(deployment: unknown): string | undefined {
+function newestReplicaSet(deployment: unknown): string | undefined {
   return /replica ?set "([^"]+)"/i.exec(conditionOf(deployment, 'Progressing')?.message ?? '')?.[1];
 }
 
