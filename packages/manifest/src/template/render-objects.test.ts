@@ -41,8 +41,8 @@ it.each([
 });
 
 it("keeps a function's quotes where they are part of the text", () => {
-  const body = `  a: --flag={{ quote .v }}\n  b: '{"k": {{ toJson .v }}}'\n  c: |\n    k:\n{{ indent 6 .lines }}`;
-  expect(dataOf(body, { v: `it's: "x"`, lines: 'l1\nl2\n' })).toEqual({
+  const body = `  a: --flag={{ quote .v }}\n  b: '{"k": {{ toJson .v }}}'\n  c: |\n    k:\n{{ indent 6 .lines }}\n`;
+  expect(dataOf(body, { v: `it's: "x"`, lines: 'l1\nl2' })).toEqual({
     a: String.raw`--flag="it's: \"x\""`,
     b: String.raw`{"k": "it's: \"x\""}`,
     c: 'k:\n  l1\n  l2\n',
