@@ -1,0 +1,60 @@
+import type { PlanRequest } from '@davit/api';
+import { useMutation } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
+import { api, type FieldFault, faultsOf } from './api.ts';
+import { queryClient } from './cache.ts';
+import { planQuery } from './queries.ts';
+
+declare module '@tanstack/react-router' {
+  interface HistoryState {
+    /** Why planning led to the settings form. */
+    faults?: FieldFault[];
+  }
+}
+
+export type Planner = ReturnType<typeof usePlanner>;
+
+/** The start of every change: makes a plan, which writes nothing, and opens its review. */
+export function usePlanner(cluster: string, onLeave?: () => void) {
+  const navigate = useNavigate();
+  const { mutate, error, isPending, variables } = useMutation({
+    mutationFn: ({ request }: { request: PlanRequest; subject: string }) => api('createPlan', { cluster }, request),
+  });
+
+  /** `subject` names the control that asked, so that it alone shows as busy. */
+  function review(subject: string, request: PlanRequest, onError?: (error: Error) => void) {
+    mutate(
+      { request, subject },
+      {
+        onError,
+        onSuccess(plan) {
+          queryClient.setQueryData(planQuery(cluster, plan.id).queryKey, plan);
+          onLeave?.();
+          void navigate({ to: '/clusters/$cluster/review/$plan', params: { cluster, plan: plan.id } });
+        },
+      },
+    );
+  }
+
+  /** Enables or upgrades with the stored settings, and leads to the form where those will not do. */
+  function enable(addon: string, subject = addon) {
+    review(subject, { action: 'enable', addons: [{ addon }] }, (refusal) => {
+      const faults = faultsOf(refusal);
+      if (faults.length === 0) return;
+      onLeave?.();
+      void navigate({
+        to: '/clusters/$cluster/addons/$addon',
+        params: { cluster, addon },
+        search: { tab: 'settings' },
+        state: { faults },
+      });
+    });
+  }
+
+  function toggle({ name, enabled }: { name: string; enabled: boolean }) {
+    if (enabled) review(name, { action: 'disable', names: [name] });
+    else enable(name);
+  }
+
+  return { review, enable, toggle, error, busyWith: isPending ? variables.subject : undefined };
+}

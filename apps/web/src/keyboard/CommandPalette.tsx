@@ -1,0 +1,42 @@
+import { Search } from 'lucide-react';
+import { Autocomplete, Dialog, Input, Menu, MenuItem, TextField } from 'react-aria-components';
+import { Overlay } from '../ui/Dialog.tsx';
+import { ErrorNotice } from '../ui/Notice.tsx';
+import { hasWords } from '../ui/SearchBox.tsx';
+import { Spinner } from '../ui/Spinner.tsx';
+import { useCommands } from './use-commands.ts';
+
+export default function CommandPalette({ onClose }: { onClose: () => void }) {
+  const { commands, planner } = useCommands(onClose);
+  return (
+    <Overlay onClose={onClose}>
+      <Dialog aria-label="Command palette" className="outline-none">
+        <Autocomplete filter={hasWords}>
+          {/* oxlint-disable-next-line jsx-a11y/no-autofocus -- the palette is opened in order to type */}
+          <TextField aria-label="Command" autoFocus className="flex items-center gap-2.5 border-b px-4 text-muted">
+            {planner.busyWith ? <Spinner /> : <Search />}
+            <Input
+              placeholder="Type a cluster, an addon or an action"
+              className="h-12 w-full text-base text-ink outline-none placeholder:text-muted"
+            />
+            <kbd className="key">Esc</kbd>
+          </TextField>
+          <ErrorNotice title="Could not make a plan" error={planner.error} className="m-2" />
+          <Menu
+            aria-label="Commands"
+            className="max-h-[50vh] overflow-auto p-1.5 outline-none"
+            renderEmptyState={() => <p className="p-6 text-center text-muted">No command matches.</p>}
+          >
+            {commands.map(({ label, hint, icon: Icon, run }) => (
+              <MenuItem key={label} id={label} textValue={label} onAction={run} className="menu-item">
+                <Icon className="text-muted" />
+                <span className="grow truncate">{label}</span>
+                <span className="max-w-2/5 shrink-0 truncate text-xs text-muted">{hint}</span>
+              </MenuItem>
+            ))}
+          </Menu>
+        </Autocomplete>
+      </Dialog>
+    </Overlay>
+  );
+}

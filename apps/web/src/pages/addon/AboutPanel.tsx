@@ -1,0 +1,63 @@
+import type { EndpointAccess } from '@davit/api';
+import { Link } from '@tanstack/react-router';
+import { Fragment, type ReactNode } from 'react';
+import { CommandLine } from '../../ui/CommandLine.tsx';
+import { ExternalLink } from '../../ui/ExternalLink.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { capitalize } from '../../ui/wording.ts';
+import type { AddonProps } from './page-state.ts';
+
+export function AboutPanel({ cluster, addon: { info, settings, requiredBy } }: AddonProps) {
+  const { cpu, memory } = info.minimum;
+  const links = (names: string[]) =>
+    names.length > 0 &&
+    names.map((addon) => (
+      <Link key={addon} to="/clusters/$cluster/addons/$addon" params={{ cluster, addon }} className="link mr-2">
+        {addon}
+      </Link>
+    ));
+  const facts: Record<string, ReactNode> = {
+    Source: info.reference,
+    Category: capitalize(info.category),
+    Namespace: settings.namespace ?? info.namespace,
+    Kubernetes: info.kubernetesVersion,
+    Minimum: [cpu && `${cpu} CPU`, memory && `${memory} memory`].filter(Boolean).join(', '),
+    Needs: links(info.requires),
+    'Needed by': links(requiredBy),
+    Conflicts: info.conflicts.join(', '),
+    Upstream: info.upstream && <ExternalLink href={info.upstream.repository}>{info.upstream.tag}</ExternalLink>,
+  };
+  return (
+    <Panel title="About" aside={info.docs && <ExternalLink href={info.docs}>Documentation</ExternalLink>}>
+      <dl className="grid grid-cols-[5.5rem_minmax(0,1fr)] gap-x-2 gap-y-1.5 px-4 py-3">
+        {Object.entries(facts)
+          .filter(([, fact]) => Boolean(fact))
+          .map(([term, fact]) => (
+            <Fragment key={term}>
+              <dt className="text-muted">{term}</dt>
+              <dd className="wrap-anywhere">{fact}</dd>
+            </Fragment>
+          ))}
+      </dl>
+    </Panel>
+  );
+}
+
+export function EndpointsPanel({ endpoints }: { endpoints: EndpointAccess[] }) {
+  return (
+    <Panel title="Endpoints">
+      <ul className="divide-y">
+        {endpoints.map(({ name, url, forwardCommand, forwardedUrl }) => (
+          <li key={name} className="flex flex-col gap-1.5 px-4 py-3">
+            <h3 className="font-medium">{name}</h3>
+            {url && <ExternalLink href={url} />}
+            <p className="text-xs text-muted">
+              {url ? 'Or run' : 'Run'} this, then open <ExternalLink href={forwardedUrl} />
+            </p>
+            <CommandLine command={forwardCommand} />
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}

@@ -1,0 +1,80 @@
+import type { AddonActivity } from '@davit/api';
+import { useQuery } from '@tanstack/react-query';
+import { Activity, Info, RotateCw, TriangleAlert } from 'lucide-react';
+import { refresh } from '../../data/cache.ts';
+import { activityQuery, scopes } from '../../data/queries.ts';
+import { Age } from '../../ui/Age.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { ObjectName } from '../../ui/ObjectName.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { QueryView } from '../../ui/QueryView.tsx';
+import { LogPanel } from './LogPanel.tsx';
+import type { AddonProps } from './page-state.ts';
+
+export function ActivityTab(props: AddonProps) {
+  if (props.addon.enabled) return <LiveActivity {...props} />;
+  return <EmptyState icon={Activity} title="Nothing runs" detail="Events and logs appear once the addon is on." />;
+}
+
+function LiveActivity({ cluster, addon }: AddonProps) {
+  const query = useQuery(activityQuery(cluster, addon.name));
+  return (
+    <QueryView query={query} what="the events">
+      {({ pods, events }) => (
+        <>
+          <div className="-my-1 flex items-center justify-end gap-3 text-xs text-muted">
+            <span>
+              Read <Age at={query.dataUpdatedAt} />
+            </span>
+            <Button
+              icon={RotateCw}
+              busy={query.isFetching}
+              onClick={() => refresh(scopes.addon(cluster, addon.name))}
+              className="text-sm text-ink"
+            >
+              Refresh
+            </Button>
+          </div>
+          <div className="grid items-start gap-4 lg:grid-cols-2">
+            <Events events={events} />
+            <LogPanel cluster={cluster} addon={addon} pods={pods} />
+          </div>
+        </>
+      )}
+    </QueryView>
+  );
+}
+
+function Events({ events }: Pick<AddonActivity, 'events'>) {
+  return (
+    <Panel title="Events">
+      <ul className="divide-y">
+        {events.map(({ object, warning, reason, message, count, at }, index) => (
+          <li key={index} className="flex gap-2.5 px-4 py-2">
+            {warning ? <TriangleAlert className="mt-0.5 text-warn" /> : <Info className="mt-0.5 text-muted" />}
+            <div className="min-w-0 grow wrap-anywhere">
+              <p className="flex items-baseline justify-between gap-2">
+                <span className={`font-medium ${warning ? 'text-warn' : ''}`}>
+                  {warning && <span className="sr-only">Warning: </span>}
+                  {reason}
+                </span>
+                <span className="text-xs text-muted">
+                  {count > 1 && `${count} times, last `}
+                  <Age at={at} />
+                </span>
+              </p>
+              <p>{message}</p>
+              <p className="text-xs text-muted">
+                <ObjectName object={object} />
+              </p>
+            </div>
+          </li>
+        ))}
+        {events.length === 0 && (
+          <li className="px-4 py-3 text-muted">No recent events. Kubernetes keeps them for about an hour.</li>
+        )}
+      </ul>
+    </Panel>
+  );
+}

@@ -1,0 +1,102 @@
+import { useQuery } from '@tanstack/react-query';
+import { Link } from '@tanstack/react-router';
+import { Activity, ArrowLeft, Boxes, FileCode, History, PackageOpen, SlidersHorizontal } from 'lucide-react';
+import { lazy, Suspense } from 'react';
+import { faultsOf, isProblem } from '../../data/api.ts';
+import { addonQuery } from '../../data/queries.ts';
+import { usePlanner } from '../../data/use-planner.ts';
+import { ManifestBrowser } from '../../manifests/ManifestBrowser.tsx';
+import { buttonClass } from '../../ui/Button.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { ErrorNotice } from '../../ui/Notice.tsx';
+import { Loading, QueryView } from '../../ui/QueryView.tsx';
+import { Switch } from '../../ui/Switch.tsx';
+import { Tabs } from '../../ui/Tabs.tsx';
+import { ActivityTab } from './ActivityTab.tsx';
+import { HistoryTab } from './HistoryTab.tsx';
+import { OverviewTab } from './OverviewTab.tsx';
+import { type AddonProps, linkWithin, route, useTabState } from './page-state.ts';
+import { Verdict } from './Verdict.tsx';
+
+const tabs = [
+  { id: undefined, label: 'Overview', icon: Boxes, Content: OverviewTab },
+  { id: 'activity', label: 'Events and logs', icon: Activity, Content: ActivityTab },
+  { id: 'settings', label: 'Settings', icon: SlidersHorizontal, Content: lazy(() => import('./SettingsTab.tsx')) },
+  { id: 'manifests', label: 'Manifests', icon: FileCode, Content: ManifestsTab },
+  { id: 'history', label: 'History', icon: History, Content: HistoryTab },
+] as const;
+
+export function AddonPage() {
+  const { cluster, addon } = route.useParams();
+  const query = useQuery(addonQuery(cluster, addon));
+  if (isProblem(query.error, 'not-found')) {
+    return (
+      <EmptyState
+        icon={PackageOpen}
+        level="h1"
+        title={`${addon} is not on ${cluster}`}
+        detail="It is not enabled there, and no source offers an addon of that name."
+      >
+        <Link to="/clusters/$cluster/addons" params={{ cluster }} className={buttonClass()}>
+          Back to the addons
+        </Link>
+      </EmptyState>
+    );
+  }
+  return (
+    <QueryView query={query} what={addon}>
+      {(detail) => <Addon key={addon} cluster={cluster} addon={detail} />}
+    </QueryView>
+  );
+}
+
+function Addon(props: AddonProps) {
+  const { cluster, addon } = props;
+  const { tab } = route.useSearch();
+  const planner = usePlanner(cluster);
+  const current = tabs.find(({ id }) => id === tab) ?? tabs[0];
+  return (
+    <>
+      <title>{`${addon.name} · ${cluster} · Davit`}</title>
+      <div>
+        <Link
+          to="/clusters/$cluster/addons"
+          params={{ cluster }}
+          activeOptions={{ exact: true }}
+          className="inline-flex items-center gap-1 text-xs wrap-anywhere text-muted hover:text-ink"
+        >
+          <ArrowLeft className="size-3.5" /> Addons of {cluster}
+        </Link>
+        <div className="flex items-center gap-3">
+          <h1 className="page-title">{addon.name}</h1>
+          <span className="grow pt-1 text-muted">{addon.version}</span>
+          <span aria-hidden className="font-medium">
+            {addon.enabled ? 'On' : 'Off'}
+          </span>
+          <Switch
+            aria-label={addon.name}
+            on={addon.enabled}
+            busy={planner.busyWith === addon.name}
+            onClick={() => planner.toggle(addon)}
+          />
+        </div>
+        <p className="max-w-3xl text-muted">{addon.description}</p>
+      </div>
+      <Verdict {...props} planner={planner} />
+      {faultsOf(planner.error).length === 0 && <ErrorNotice title="Could not make a plan" error={planner.error} />}
+      <Tabs
+        label="Addon"
+        tabs={tabs.map(({ id, label, icon }) => ({ label, icon, link: linkWithin(props, id ? { tab: id } : {}) }))}
+        current={current.label}
+      />
+      <Suspense fallback={<Loading what={current.label} />}>
+        <current.Content {...props} />
+      </Suspense>
+    </>
+  );
+}
+
+function ManifestsTab({ cluster, addon }: AddonProps) {
+  const [state, change] = useTabState();
+  return <ManifestBrowser cluster={cluster} addon={addon.name} state={state} onChange={change} />;
+}

@@ -1,0 +1,93 @@
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import { api } from '../../data/api.ts';
+import { refresh } from '../../data/cache.ts';
+import { scopes } from '../../data/queries.ts';
+import { useReadOnlyReason } from '../../data/use-cluster.ts';
+import { usePlanner } from '../../data/use-planner.ts';
+import { useConfirmation } from '../../review/use-confirmation.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { ErrorNotice } from '../../ui/Notice.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { Switch } from '../../ui/Switch.tsx';
+import type { AddonProps } from './page-state.ts';
+
+/** How far Davit looks after the addon: repairing it unasked, or not at all. */
+export function CarePanel(props: AddonProps) {
+  const { cluster, addon } = props;
+  const readOnly = useReadOnlyReason(cluster);
+  const planner = usePlanner(cluster);
+  const [asking, setAsking] = useState(false);
+  return (
+    <Panel title="Management">
+      <div className="divide-y">
+        {addon.enabled && (
+          <div className="flex items-center justify-between gap-4 px-4 py-3">
+            <div>
+              <label htmlFor="repair" className="font-medium">
+                Repair drift automatically
+              </label>
+              <p id="repair-note" className="text-xs text-muted">
+                {readOnly ?? 'While Davit runs, it undoes changes made by others.'}
+              </p>
+            </div>
+            <Switch
+              id="repair"
+              aria-describedby="repair-note"
+              on={addon.repair}
+              disabled={readOnly !== undefined}
+              onClick={() => setAsking(true)}
+            />
+          </div>
+        )}
+        <div className="flex items-center justify-between gap-4 px-4 py-3">
+          <p className="text-xs text-muted">Drop Davit’s records of this addon and leave its objects as they are.</p>
+          <Button
+            busy={planner.busyWith !== undefined}
+            onClick={() => planner.review('forget', { action: 'forget', names: [addon.name] })}
+          >
+            Forget…
+          </Button>
+        </div>
+      </div>
+      <ErrorNotice title="Could not make a plan" error={planner.error} className="m-3 mt-0" />
+      {asking && <RepairDialog {...props} onClose={() => setAsking(false)} />}
+    </Panel>
+  );
+}
+
+/** Repair is a standing approval, so its switch asks first, like every other. */
+function RepairDialog({ cluster, addon, onClose }: AddonProps & { onClose: () => void }) {
+  const [repair] = useState(!addon.repair);
+  const { field, confirmed, confirm } = useConfirmation(cluster);
+  const change = useMutation({
+    mutationFn: () => api('setRepair', { cluster, addon: addon.name }, { repair, confirm }),
+    onSuccess() {
+      refresh(scopes.addon(cluster, addon.name));
+      onClose();
+    },
+  });
+  return (
+    <Dialog title={`Automatic repair of ${addon.name}`} onClose={onClose}>
+      <form
+        className="flex flex-col gap-3"
+        onSubmit={(event) => {
+          event.preventDefault();
+          change.mutate();
+        }}
+      >
+        <p>
+          {repair
+            ? 'Davit will put back what you approved whenever it drifts, without asking. It never replaces or deletes an object to do so.'
+            : 'Davit will still show drift, and leave it until you sync.'}
+        </p>
+        {field}
+        <ErrorNotice title="Not changed" error={change.error} />
+        <Button type="submit" variant="primary" disabled={!confirmed} busy={change.isPending} className="wrap-anywhere">
+          {repair ? 'Start' : 'Stop'} repairing on {cluster}
+        </Button>
+      </form>
+    </Dialog>
+  );
+}

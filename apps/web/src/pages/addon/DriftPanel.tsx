@@ -1,0 +1,44 @@
+import type { DriftedField } from '@davit/api';
+import { Age } from '../../ui/Age.tsx';
+import { ObjectName } from '../../ui/ObjectName.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import type { AddonProps } from './page-state.ts';
+
+export function DriftPanel({ addon }: AddonProps) {
+  const drifted = addon.objects.filter(({ drift }) => drift.length > 0);
+  if (drifted.length === 0) return null;
+  return (
+    <Panel title="Drift" aside={<span className="text-xs text-muted">Changed since it was approved</span>}>
+      <ul className="divide-y">
+        {drifted.map(({ key, ref, drift }) => (
+          <li key={key} className="flex flex-col gap-2 px-4 py-3">
+            <ObjectName object={ref} />
+            {drift.map((field) => (
+              <Drift key={field.path} field={field} />
+            ))}
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}
+
+function Drift({ field: { path, before, after, changedBy, changedAt } }: { field: DriftedField }) {
+  return (
+    <div className="border-l-2 border-warn pl-3 text-xs wrap-anywhere">
+      <code className="font-semibold">{path}</code>
+      <dl className="mt-1 grid grid-cols-[5.5rem_minmax(0,1fr)] gap-y-0.5 [&>dt]:text-muted">
+        <dt>Approved</dt>
+        <dd>{after === undefined ? 'not set' : <code>{after}</code>}</dd>
+        <dt>Live</dt>
+        <dd className="text-warn">{before === undefined ? 'removed' : <code>{before}</code>}</dd>
+        <dt>Changed by</dt>
+        <dd>
+          {changedBy ?? 'not recorded'}
+          {changedAt && ', '}
+          {changedAt && <Age at={changedAt} />}
+        </dd>
+      </dl>
+    </div>
+  );
+}

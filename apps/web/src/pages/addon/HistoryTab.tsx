@@ -1,0 +1,56 @@
+import { History, Undo2 } from 'lucide-react';
+import { usePlanner } from '../../data/use-planner.ts';
+import { actionWords, phaseLooks } from '../../status/looks.ts';
+import { Status } from '../../status/Status.tsx';
+import { Age } from '../../ui/Age.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { ErrorNotice } from '../../ui/Notice.tsx';
+import { Tag } from '../../ui/Tag.tsx';
+import type { AddonProps } from './page-state.ts';
+
+export function HistoryTab({ cluster, addon: { name, history } }: AddonProps) {
+  const planner = usePlanner(cluster);
+  const applied = history.find(({ current }) => current)?.revision;
+  if (history.length === 0) {
+    return <EmptyState icon={History} title="No history yet" detail="Each approved change is listed here." />;
+  }
+  return (
+    <>
+      <ErrorNotice title="Could not make a plan" error={planner.error} />
+      <ol aria-label="History" className="card divide-y">
+        {history.map(({ id, number, action, phase, message, version, revision, current, approvedBy, approvedAt }) => (
+          <li key={id} className="flex flex-wrap items-center gap-x-4 gap-y-1 px-4 py-2.5">
+            <span className="grid size-7 place-items-center rounded-full border bg-sunken text-xs font-semibold">
+              {number}
+            </span>
+            <div className="min-w-0 grow basis-56 wrap-anywhere">
+              <p>
+                <span className="font-medium">{actionWords[action].verb}</span> {version}{' '}
+                {revision && <code className="text-xs text-muted">{revision.replace(/^\w+:/, '').slice(0, 8)}</code>}
+              </p>
+              <p className="text-xs text-muted">
+                Approved by {approvedBy} <Age at={approvedAt} />. {phase !== 'Succeeded' && message}
+              </p>
+            </div>
+            <span className="w-32 max-sm:ml-11">
+              <Status look={phaseLooks[phase]} />
+            </span>
+            <span className="flex justify-end sm:w-40">
+              {current && <Tag tone="info">current</Tag>}
+              {revision && revision !== applied && (
+                <Button
+                  icon={Undo2}
+                  busy={planner.busyWith === id}
+                  onClick={() => planner.review(id, { action: 'rollback', name, to: number })}
+                >
+                  Roll back to {number}…
+                </Button>
+              )}
+            </span>
+          </li>
+        ))}
+      </ol>
+    </>
+  );
+}

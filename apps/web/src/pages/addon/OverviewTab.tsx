@@ -1,0 +1,79 @@
+import { Link } from '@tanstack/react-router';
+import { Boxes } from 'lucide-react';
+import { healthLooks, syncLooks } from '../../status/looks.ts';
+import { Status } from '../../status/Status.tsx';
+import { buttonClass } from '../../ui/Button.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { ObjectName } from '../../ui/ObjectName.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { AboutPanel, EndpointsPanel } from './AboutPanel.tsx';
+import { CarePanel } from './CarePanel.tsx';
+import { DriftPanel } from './DriftPanel.tsx';
+import { type AddonProps, linkWithin } from './page-state.ts';
+
+export function OverviewTab(props: AddonProps) {
+  const { enabled, endpoints, history } = props.addon;
+  return (
+    <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_21rem]">
+      <div className="flex min-w-0 flex-col gap-4">
+        <DriftPanel {...props} />
+        {enabled ? (
+          <ObjectsPanel {...props} />
+        ) : (
+          <EmptyState icon={Boxes} title="Its objects appear here once it is on" detail="You can read them first.">
+            <Link {...linkWithin(props, { tab: 'manifests' })} className={buttonClass()}>
+              Read the manifests
+            </Link>
+            <Link {...linkWithin(props, { tab: 'settings' })} className={buttonClass()}>
+              Choose settings
+            </Link>
+          </EmptyState>
+        )}
+      </div>
+      <div className="flex min-w-0 flex-col gap-4">
+        {enabled && endpoints.length > 0 && <EndpointsPanel endpoints={endpoints} />}
+        <AboutPanel {...props} />
+        {(enabled || history.length > 0) && <CarePanel {...props} />}
+      </div>
+    </div>
+  );
+}
+
+function ObjectsPanel(props: AddonProps) {
+  const { name, objects } = props.addon;
+  const healthy = objects.filter(({ health }) => health === 'Healthy').length;
+  return (
+    <Panel
+      title="Objects"
+      aside={
+        <span className="text-xs text-muted">
+          {healthy} of {objects.length} healthy
+        </span>
+      }
+    >
+      <ul className="divide-y">
+        {objects.map(({ key, ref, health, reason, sync }) => (
+          <li key={key} className="relative flex gap-x-3 px-4 py-2 hover:bg-sunken/60 max-sm:flex-col">
+            <span className="w-26 shrink-0">
+              <Status look={healthLooks[health]} />
+            </span>
+            <div className="min-w-0 grow">
+              <Link
+                {...linkWithin(props, { tab: 'manifests', object: `${name}/${key}`, view: 'live' })}
+                className="after:absolute after:inset-0"
+              >
+                <ObjectName object={ref} />
+              </Link>
+              {health !== 'Healthy' && <p className="text-xs wrap-anywhere text-muted">{reason}</p>}
+            </div>
+            {sync === 'Drifted' && (
+              <span>
+                <Status look={syncLooks[sync]} />
+              </span>
+            )}
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}

@@ -1,0 +1,117 @@
+import type { AddonSettings } from '@davit/api';
+import { useLocation } from '@tanstack/react-router';
+import { useEffect, useRef, useState } from 'react';
+import { type FieldFault, faultsOf } from '../../data/api.ts';
+import { usePlanner } from '../../data/use-planner.ts';
+import { SchemaFields } from '../../schema-form/SchemaFields.tsx';
+import { asRecord, propertiesOf } from '../../schema-form/schema.ts';
+import { YamlInput } from '../../schema-form/YamlInput.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { Segmented } from '../../ui/Segmented.tsx';
+import { OverridesPanel } from './OverridesPanel.tsx';
+import type { AddonProps } from './page-state.ts';
+import { draftFrom, settingsFrom } from './settings-draft.ts';
+
+const editors = [
+  { id: 'form', label: 'Form' },
+  { id: 'yaml', label: 'YAML' },
+] as const;
+
+/** By history entry, so that going back from the review finds the edits. In memory only, as they may hold secrets. */
+const submitted = new Map<string | undefined, AddonSettings>();
+
+export default function SettingsTab({ cluster, addon }: AddonProps) {
+  const { info } = addon;
+  const schema = info.valuesSchema ?? {};
+  const hasFields = propertiesOf(schema).length > 0;
+  const entry = useLocation().state;
+  const planner = usePlanner(cluster);
+  const [draft, setDraft] = useState(() => submitted.get(entry.key) ?? draftFrom(info, addon.settings));
+  const [editor, setEditor] = useState<'form' | 'yaml'>(hasFields ? 'form' : 'yaml');
+  const [resets, setResets] = useState(0);
+  const faults = planner.error ? faultsOf(planner.error) : (entry.faults ?? []);
+  const settings = settingsFrom(info, draft);
+
+  function review() {
+    submitted.set(entry.key, draft);
+    planner.review('settings', { action: 'enable', addons: [{ addon: addon.name, ...settings }], resetValues: true });
+  }
+
+  return (
+    <form
+      className="flex max-w-4xl flex-col gap-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        review();
+      }}
+    >
+      {faults.length > 0 ? (
+        <FaultSummary key={planner.error?.message} faults={faults} />
+      ) : (
+        <ErrorNotice title="Could not make a plan" error={planner.error} className="sticky top-14 z-10" />
+      )}
+      <Panel
+        key={resets}
+        title="Values"
+        aside={hasFields && <Segmented label="Editor" choices={editors} chosen={editor} onChoose={setEditor} />}
+      >
+        {editor === 'form' ? (
+          <SchemaFields
+            schema={schema}
+            value={draft.values}
+            faults={faults}
+            onChange={(values) => setDraft({ ...draft, values })}
+          />
+        ) : (
+          <div className="flex flex-col gap-2 px-4 py-3">
+            <p className="text-xs text-muted">
+              {hasFields
+                ? 'Only what differs from the defaults. A masked secret keeps its stored value.'
+                : 'This addon describes no values. If its templates read any, give them here as YAML.'}
+            </p>
+            <YamlInput
+              aria-label="Values as YAML"
+              mapping
+              value={Object.keys(settings.values ?? {}).length > 0 ? settings.values : undefined}
+              onChange={(values) => setDraft(draftFrom(info, { ...draft, values: asRecord(values) }))}
+            />
+          </div>
+        )}
+      </Panel>
+      <OverridesPanel info={info} draft={draft} onChange={setDraft} />
+      <div className="sticky bottom-0 -mt-2 flex flex-wrap items-center gap-2 bg-page py-3">
+        <Button type="submit" variant="primary" busy={planner.busyWith !== undefined}>
+          {addon.enabled ? 'Review the changes' : 'Review and enable'}
+        </Button>
+        <Button
+          onClick={() => {
+            setDraft(draftFrom(info, {}));
+            setResets(resets + 1);
+          }}
+        >
+          Reset to the defaults
+        </Button>
+        <span className="px-1 text-xs text-muted max-sm:hidden">Nothing changes until you approve the plan.</span>
+      </div>
+    </form>
+  );
+}
+
+/** Takes the focus, since the button that caused it may be a screen away. */
+function FaultSummary({ faults }: { faults: FieldFault[] }) {
+  const summary = useRef<HTMLDivElement>(null);
+  useEffect(() => summary.current?.focus(), []);
+  return (
+    <div ref={summary} tabIndex={-1} className="outline-none">
+      <Notice tone="bad" title="These settings need a look first" live>
+        {faults.map(({ path, message }) => (
+          <p key={path + message}>
+            <code className="text-xs">{path}</code> {message}
+          </p>
+        ))}
+      </Notice>
+    </div>
+  );
+}

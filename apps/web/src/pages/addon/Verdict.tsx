@@ -1,0 +1,77 @@
+import { Link } from '@tanstack/react-router';
+import type { Planner } from '../../data/use-planner.ts';
+import { actionWords, phaseLooks, syncLooks } from '../../status/looks.ts';
+import { Status, StatusIcon } from '../../status/Status.tsx';
+import { isStalled, verdictOf } from '../../status/verdict.ts';
+import { Age } from '../../ui/Age.tsx';
+import { Button, buttonClass } from '../../ui/Button.tsx';
+import { toneText, toneWash } from '../../ui/tone.ts';
+import { type AddonProps, linkWithin } from './page-state.ts';
+
+/** Is it working, if not why, and what to do about it. */
+export function Verdict({ planner, ...props }: AddonProps & { planner: Planner }) {
+  const { cluster, addon } = props;
+  const { enabled, sync, cause, operation } = addon;
+  const verdict = verdictOf(addon);
+  const troubled = verdict.tone === 'bad' || verdict.tone === 'warn';
+  const pod = cause?.ref.kind === 'Pod' ? `${cause.ref.namespace}/${cause.ref.name}` : undefined;
+  return (
+    <section
+      aria-label="Verdict"
+      className={`card flex flex-wrap items-center gap-x-6 gap-y-3 px-4 py-3.5 ${troubled ? toneWash[verdict.tone] : ''}`}
+    >
+      <div className="flex min-w-0 grow basis-96 gap-3">
+        <StatusIcon look={verdict} className="mt-0.5 size-6" />
+        <div className="min-w-0 wrap-anywhere">
+          <div aria-live="polite" className="flex flex-wrap items-center gap-x-4">
+            <h2 className={`text-lg font-semibold ${toneText[verdict.tone]}`}>{verdict.label}</h2>
+            {sync && <Status look={syncLooks[sync]} />}
+          </div>
+          <p className="whitespace-pre-line">{enabled ? verdict.cause : `It is not enabled on ${cluster}.`}</p>
+          {operation && (
+            <p className="mt-0.5 text-xs text-muted">
+              {actionWords[operation.action].verb} approved by {operation.approvedBy} <Age at={operation.approvedAt} />:{' '}
+              {phaseLooks[operation.phase].label.toLowerCase()}.{' '}
+              {operation.phase !== 'Succeeded' && !operation.message.includes(verdict.cause) && operation.message}
+            </p>
+          )}
+        </div>
+      </div>
+      <div className="flex flex-wrap gap-2 empty:hidden">
+        {enabled && (cause || troubled) && (
+          <Link {...linkWithin(props, { tab: 'activity', pod, container: cause?.container })} className={buttonClass()}>
+            See events and logs
+          </Link>
+        )}
+        {nextSteps(props, planner).map(({ label, run }, index) => (
+          <Button
+            key={label}
+            variant={index === 0 ? 'primary' : 'plain'}
+            busy={planner.busyWith === label}
+            onClick={() => run(label)}
+          >
+            {label}
+          </Button>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+function nextSteps({ addon }: AddonProps, planner: Planner) {
+  const { name, version, availableVersion } = addon;
+  const enable = (subject: string) => planner.enable(name, subject);
+  const sync = (subject: string) => planner.review(subject, { action: 'sync', names: [name] });
+  const disable = (subject: string) => planner.review(subject, { action: 'disable', names: [name] });
+  if (!addon.enabled) return [{ label: 'Enable…', run: enable }];
+
+  const removing = addon.operation?.action === 'disable';
+  if (removing) return isStalled(addon) ? [{ label: 'Disable again…', run: disable }] : [];
+  const steps = [];
+  if (isStalled(addon)) steps.push({ label: 'Sync again…', run: sync });
+  else if (addon.sync === 'Drifted') steps.push({ label: 'Sync…', run: sync });
+  if (availableVersion !== undefined) {
+    steps.push({ label: availableVersion === version ? 'Upgrade…' : `Upgrade to ${availableVersion}…`, run: enable });
+  }
+  return steps;
+}

@@ -1,0 +1,29 @@
+import type { AddonDetail } from '@davit/api';
+import { getRouteApi, linkOptions } from '@tanstack/react-router';
+import type { addonRoute } from './route.ts';
+
+export const route = getRouteApi('/clusters/$cluster/addons/$addon');
+
+type Search = (typeof addonRoute)['types']['fullSearchSchema'];
+
+export interface AddonProps {
+  cluster: string;
+  addon: AddonDetail;
+}
+
+export function linkWithin({ cluster, addon }: AddonProps, search: Search) {
+  return linkOptions({
+    to: '/clusters/$cluster/addons/$addon',
+    params: { cluster, addon: addon.name },
+    search,
+    resetScroll: false,
+  });
+}
+
+/** What the open tab keeps in the URL, and a way to change part of it. */
+export function useTabState() {
+  const navigate = route.useNavigate();
+  const change = (next: Search) =>
+    void navigate({ search: (old) => ({ ...old, ...next }), replace: true, resetScroll: false });
+  return [route.useSearch(), change] as const;
+}

@@ -1,0 +1,70 @@
+import { useState } from 'react';
+import { faultsOf } from '../../data/api.ts';
+import { usePlanner } from '../../data/use-planner.ts';
+import { asRecord } from '../../schema-form/schema.ts';
+import { YamlInput } from '../../schema-form/YamlInput.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { ErrorNotice } from '../../ui/Notice.tsx';
+import { TextField } from '../../ui/TextField.tsx';
+
+export default function AddAddonDialog({ cluster, onClose }: { cluster: string; onClose: () => void }) {
+  const planner = usePlanner(cluster);
+  const [location, setLocation] = useState('');
+  const [name, setName] = useState('');
+  const [namespace, setNamespace] = useState('');
+  const [values, setValues] = useState<unknown>();
+
+  function review() {
+    const choice = {
+      addon: location.trim(),
+      name: name.trim() || undefined,
+      namespace: namespace.trim() || undefined,
+      values: values === undefined ? undefined : asRecord(values),
+    };
+    planner.review('add', { action: 'enable', addons: [choice] });
+  }
+
+  return (
+    <Dialog title={`Add an addon to ${cluster}`} onClose={onClose}>
+      <form
+        className="flex flex-col gap-4"
+        onSubmit={(event) => {
+          event.preventDefault();
+          review();
+        }}
+      >
+        <TextField
+          label="Path or URL"
+          hint="An addon’s folder, or any folder, file or URL of YAML or JSON. A path is read where Davit runs."
+          placeholder="./my-addon or https://example.com/install.yaml"
+          required
+          // oxlint-disable-next-line jsx-a11y/no-autofocus -- the first field of a dialog
+          autoFocus
+          value={location}
+          onChange={setLocation}
+        />
+        <div className="grid gap-4 sm:grid-cols-2">
+          <TextField label="Name" placeholder="The addon’s own" value={name} onChange={setName} />
+          <TextField label="Namespace" placeholder="The addon’s own" value={namespace} onChange={setNamespace} />
+        </div>
+        <div className="flex flex-col gap-1">
+          <label htmlFor="new-addon-values" className="font-medium">
+            Values <span className="font-normal text-muted">(YAML, if it takes any)</span>
+          </label>
+          <YamlInput
+            id="new-addon-values"
+            mapping
+            aria-invalid={faultsOf(planner.error).length > 0}
+            value={values}
+            onChange={setValues}
+          />
+        </div>
+        <ErrorNotice title="Could not make a plan" error={planner.error} />
+        <Button type="submit" variant="primary" busy={planner.busyWith !== undefined} className="self-end">
+          Review the plan
+        </Button>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,106 @@
+import type { AddonSummary } from '@davit/api';
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi } from '@tanstack/react-router';
+import { ListChecks, Plus, SearchX } from 'lucide-react';
+import { lazy, Suspense, useState } from 'react';
+import { addonsQuery } from '../../data/queries.ts';
+import { usePlanner } from '../../data/use-planner.ts';
+import { needsAttention } from '../../status/verdict.ts';
+import { Button } from '../../ui/Button.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { ErrorNotice } from '../../ui/Notice.tsx';
+import { QueryView } from '../../ui/QueryView.tsx';
+import { hasWords, SearchBox } from '../../ui/SearchBox.tsx';
+import { Segmented } from '../../ui/Segmented.tsx';
+import { capitalize, listed } from '../../ui/wording.ts';
+import { AddonTable } from './AddonTable.tsx';
+
+const AddAddonDialog = lazy(() => import('./AddAddonDialog.tsx'));
+const route = getRouteApi('/clusters/$cluster/addons');
+
+const views = [
+  { id: '', label: 'All', includes: () => true },
+  { id: 'enabled', label: 'Enabled', includes: (addon: AddonSummary) => addon.enabled },
+  { id: 'attention', label: 'Needs attention', includes: needsAttention },
+] as const;
+
+export function AddonsPage() {
+  const { cluster } = route.useParams();
+  return (
+    <QueryView query={useQuery(addonsQuery(cluster))} what="the addons">
+      {(addons) => <Catalogue cluster={cluster} addons={addons} />}
+    </QueryView>
+  );
+}
+
+function Catalogue({ cluster, addons }: { cluster: string; addons: AddonSummary[] }) {
+  const search = route.useSearch();
+  const navigate = route.useNavigate();
+  const planner = usePlanner(cluster);
+  const [adding, setAdding] = useState(false);
+  const filter = (change: typeof search) =>
+    void navigate({ search: (old) => ({ ...old, ...change }), replace: true, resetScroll: false });
+
+  const view = views.find(({ id }) => id === search.show) ?? views[0];
+  const categories = [...new Set(addons.map(({ category }) => category))].sort();
+  const defaults = addons.filter((addon) => addon.enabledByDefault && !addon.enabled).map(({ name }) => name);
+  const matching = addons.filter(
+    ({ name, description, category, source }) =>
+      (!search.category || category === search.category) &&
+      hasWords(`${name} ${description} ${category} ${source}`, search.q ?? ''),
+  );
+  const shown = matching.filter(view.includes);
+
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-2">
+        <SearchBox label="Search addons" value={search.q} onChange={(q) => filter({ q })} />
+        <select
+          aria-label="Category"
+          value={search.category ?? ''}
+          onChange={(event) => filter({ category: event.target.value })}
+          className="input w-auto"
+        >
+          <option value="">All categories</option>
+          {categories.map((category) => (
+            <option key={category} value={category}>
+              {capitalize(category)}
+            </option>
+          ))}
+        </select>
+        <Segmented
+          label="Show"
+          choices={views.map((choice) => ({ ...choice, count: matching.filter(choice.includes).length }))}
+          chosen={view.id}
+          onChoose={(show) => filter({ show })}
+        />
+        <div className="flex gap-2 lg:ml-auto">
+          {defaults.length > 0 && (
+            <Button
+              icon={ListChecks}
+              title={listed(defaults)}
+              busy={planner.busyWith === '--defaults'}
+              onClick={() => planner.review('--defaults', { action: 'enable', addons: [], defaults: true })}
+            >
+              Enable the defaults
+            </Button>
+          )}
+          <Button icon={Plus} onClick={() => setAdding(true)}>
+            Add an addon
+          </Button>
+        </div>
+      </div>
+      <ErrorNotice title="Could not make a plan" error={planner.error} className="sticky top-14 z-10" />
+      {shown.length > 0 ? (
+        <AddonTable cluster={cluster} addons={shown} planner={planner} />
+      ) : (
+        <EmptyState icon={SearchX} title={matching.length > 0 ? nothingIn[view.id] : 'No addon matches'}>
+          <Button onClick={() => void navigate({ search: {} })}>Show all addons</Button>
+        </EmptyState>
+      )}
+      <Suspense>{adding && <AddAddonDialog cluster={cluster} onClose={() => setAdding(false)} />}</Suspense>
+    </>
+  );
+}
+
+const nothingIn = { '': 'No addon matches', enabled: 'None is enabled yet', attention: 'Nothing needs attention' };

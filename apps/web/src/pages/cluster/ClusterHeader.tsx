@@ -1,0 +1,35 @@
+import type { Cluster } from '@davit/api';
+import { FlaskConical } from 'lucide-react';
+import { useDestinations } from '../../shell/destinations.ts';
+import { reachabilityLooks } from '../../status/looks.ts';
+import { Status } from '../../status/Status.tsx';
+import { Tabs } from '../../ui/Tabs.tsx';
+import { GuardMenu } from './GuardMenu.tsx';
+import { NodeCount } from './NodeCount.tsx';
+
+export function ClusterHeader({ cluster, tab }: { cluster: Cluster; tab: string }) {
+  const { name, status, version, distribution, nodes } = cluster;
+  const { clusterTabs } = useDestinations();
+  return (
+    <div className="flex flex-col gap-1">
+      <title>{`${tab} · ${name} · Davit`}</title>
+      <div className="flex items-start justify-between gap-3">
+        <h1 className="page-title">{name}</h1>
+        <GuardMenu cluster={cluster} />
+      </div>
+      <p className="mb-2 flex flex-wrap gap-x-4 gap-y-1 text-muted">
+        <Status look={reachabilityLooks[status]} />
+        {version && <span>Kubernetes {version}</span>}
+        {nodes && <NodeCount nodes={nodes} />}
+        {distribution === 'sandbox' ? (
+          <span className="flex items-center gap-1.5">
+            <FlaskConical /> Sandbox: nodes are simulated, no container runs
+          </span>
+        ) : (
+          distribution
+        )}
+      </p>
+      <Tabs label="Cluster" tabs={clusterTabs} current={tab} />
+    </div>
+  );
+}

@@ -1,0 +1,98 @@
+import type { Cluster, Session } from '@davit/api';
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi } from '@tanstack/react-router';
+import { FlaskConical, SearchX, Server } from 'lucide-react';
+import { clustersQuery, sessionQuery } from '../../data/queries.ts';
+import { Button } from '../../ui/Button.tsx';
+import { CommandLine } from '../../ui/CommandLine.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { QueryView } from '../../ui/QueryView.tsx';
+import { hasWords, SearchBox } from '../../ui/SearchBox.tsx';
+import { Spinner } from '../../ui/Spinner.tsx';
+import { ClusterTable } from './ClusterTable.tsx';
+
+const route = getRouteApi('/');
+
+export function ClustersPage() {
+  const { q = '' } = route.useSearch();
+  const navigate = route.useNavigate();
+  const session = useQuery(sessionQuery).data;
+  const query = useQuery(clustersQuery);
+  const search = (q: string) => void navigate({ search: { q }, replace: true });
+
+  function list(clusters: Cluster[]) {
+    if (clusters.length === 0) return session?.sandbox.state !== 'starting' && <NoClusters />;
+    const shown = clusters.filter(({ name, distribution = '', version = '', status }) =>
+      hasWords(`${name} ${distribution} ${version} ${status}`, q),
+    );
+    if (shown.length > 0) return <ClusterTable shown={shown} all={clusters} />;
+    return (
+      <EmptyState icon={SearchX} title={`No cluster matches “${q}”`}>
+        <Button onClick={() => search('')}>Clear the search</Button>
+      </EmptyState>
+    );
+  }
+
+  return (
+    <>
+      <title>Clusters · Davit</title>
+      <div className="flex flex-wrap items-end justify-between gap-3">
+        <div>
+          <h1 className="page-title">Clusters</h1>
+          <p className="text-muted">Pick one to see its addons. Looking changes nothing.</p>
+        </div>
+        <SearchBox label="Search clusters" value={q} onChange={search} />
+      </div>
+      {session && <SessionNotices session={session} />}
+      <QueryView query={query} what="the clusters">
+        {list}
+      </QueryView>
+      {query.data?.some(({ distribution }) => distribution === 'sandbox') && (
+        <p className="flex gap-2 px-1 text-muted">
+          <FlaskConical className="mt-0.5" />
+          Sandbox clusters are real Kubernetes control planes on this machine. Their nodes are simulated, and no
+          container runs.
+        </p>
+      )}
+    </>
+  );
+}
+
+function SessionNotices({ session: { sandbox, kubeconfigProblems } }: { session: Session }) {
+  return (
+    <>
+      {sandbox.state === 'starting' && (
+        <output className="card flex items-center gap-3 px-4 py-4 text-accent">
+          <Spinner />
+          <span className="min-w-0 wrap-anywhere">
+            <span className="block font-semibold text-ink">Starting the sandbox clusters</span>
+            <span className="text-muted">{sandbox.message}</span>
+          </span>
+        </output>
+      )}
+      {sandbox.state === 'failed' && (
+        <Notice tone="bad" title="The sandbox did not start" live>
+          {sandbox.message}
+        </Notice>
+      )}
+      {kubeconfigProblems.length > 0 && (
+        <Notice tone="warn" title="Part of your kubeconfig could not be read" live>
+          {kubeconfigProblems.join('\n')}
+        </Notice>
+      )}
+    </>
+  );
+}
+
+function NoClusters() {
+  return (
+    <EmptyState
+      icon={Server}
+      title="No clusters yet"
+      detail="Contexts appear here as soon as your kubeconfig has them. To try Davit without one, start it with a sandbox:"
+    >
+      <CommandLine command="davit serve --sandbox" />
+    </EmptyState>
+  );
+}

@@ -1,0 +1,140 @@
+import type { Consents, Plan } from '@davit/api';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { getRouteApi, Link, useCanGoBack, useRouter } from '@tanstack/react-router';
+import { Clock } from 'lucide-react';
+import { diffLayout } from '../../code/Code.tsx';
+import { api, isProblem } from '../../data/api.ts';
+import { queryClient, refresh } from '../../data/cache.ts';
+import { planQuery, scopes } from '../../data/queries.ts';
+import { ApprovalForm } from '../../review/ApprovalForm.tsx';
+import { ConsentChoices } from '../../review/ConsentChoices.tsx';
+import { PlanDetails } from '../../review/PlanDetails.tsx';
+import { headline } from '../../review/reading.ts';
+import { Age } from '../../ui/Age.tsx';
+import { buttonClass } from '../../ui/Button.tsx';
+import { CommandLine } from '../../ui/CommandLine.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
+import { QueryView } from '../../ui/QueryView.tsx';
+
+const route = getRouteApi('/clusters/$cluster/review/$plan');
+
+export function ReviewPage() {
+  const { cluster, plan } = route.useParams();
+  const query = useQuery(planQuery(cluster, plan));
+  if (isProblem(query.error, 'not-found')) {
+    return (
+      <EmptyState
+        icon={Clock}
+        level="h1"
+        title="This plan has expired"
+        detail="A plan lasts an hour, or until Davit restarts. Start the change again to get a fresh one."
+      >
+        <Link to="/clusters/$cluster/addons" params={{ cluster }} className={buttonClass()}>
+          Back to the addons
+        </Link>
+      </EmptyState>
+    );
+  }
+  return (
+    <QueryView query={query} what="the plan">
+      {(loaded) => <Review cluster={cluster} plan={loaded} />}
+    </QueryView>
+  );
+}
+
+function Review({ cluster, plan }: { cluster: string; plan: Plan }) {
+  const search = route.useSearch();
+  const navigate = route.useNavigate();
+  const { revise, approve } = useDecisions(cluster, plan);
+  const leave = useLeave(cluster);
+  const title = headline(plan.action, plan.addons);
+  return (
+    <>
+      <title>{`Review: ${title} · Davit`}</title>
+      <div>
+        <p className="eyebrow">Review</p>
+        <h1 className="page-title">
+          {title} <span className="font-normal text-muted">on</span> {cluster}
+        </h1>
+        <p className="text-muted">
+          Planned <Age at={plan.createdAt} /> against the live cluster. Nothing changes until you approve.
+        </p>
+      </div>
+      {search.outdated && (
+        <Notice key={plan.id} tone="warn" title="The cluster changed while you were reviewing" live>
+          Nothing was applied. This is a fresh plan: read it, then approve again.
+        </Notice>
+      )}
+      <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_21rem]">
+        <PlanDetails
+          plan={plan}
+          layout={diffLayout(search.diff)}
+          onLayout={(diff) => void navigate({ search: { ...search, diff }, replace: true, resetScroll: false })}
+        />
+        <section aria-label="Decision" className="card divide-y *:p-4 lg:sticky lg:top-16">
+          <ConsentChoices
+            plan={plan}
+            given={revise.isPending ? revise.variables : plan.consents}
+            onChange={revise.mutate}
+          />
+          <div className="flex flex-col gap-3">
+            <ErrorNotice title="Could not plan again" error={revise.error} />
+            {!isProblem(approve.error, 'plan-outdated') && <ErrorNotice title="Not applied" error={approve.error} />}
+            <ApprovalForm
+              plan={plan}
+              busy={approve.isPending || revise.isPending}
+              onApprove={approve.mutate}
+              onCancel={leave}
+            />
+          </div>
+          <div>
+            <h2 className="eyebrow mb-1.5">The same in a terminal</h2>
+            <CommandLine command={plan.command} />
+          </div>
+        </section>
+      </div>
+    </>
+  );
+}
+
+/** Every outcome replaces this history entry, so that Back never returns to a spent plan. */
+function useDecisions(cluster: string, plan: Plan) {
+  const navigate = route.useNavigate();
+  const parameters = { cluster, plan: plan.id };
+
+  function show(fresh: Plan, outdated?: 'true') {
+    queryClient.setQueryData(planQuery(cluster, fresh.id).queryKey, fresh);
+    return navigate({
+      params: { cluster, plan: fresh.id },
+      search: (old) => ({ ...old, outdated }),
+      replace: true,
+      resetScroll: outdated !== undefined,
+    });
+  }
+
+  const revise = useMutation({
+    mutationFn: (consents: Consents) => api('revisePlan', parameters, consents),
+    onSuccess: (fresh) => show(fresh),
+  });
+  const approve = useMutation({
+    mutationFn: (confirm: string | undefined) => api('approvePlan', parameters, { digest: plan.digest, confirm }),
+    onSuccess({ operations: [first, second] }) {
+      refresh(scopes.cluster(cluster));
+      return first && !second && plan.action !== 'forget'
+        ? navigate({ to: '/clusters/$cluster/addons/$addon', params: { cluster, addon: first.addon }, replace: true })
+        : navigate({ to: '/clusters/$cluster/addons', params: { cluster }, replace: true });
+    },
+    onError: (error) => isProblem(error, 'plan-outdated') && error.details.plan && show(error.details.plan, 'true'),
+  });
+  return { revise, approve };
+}
+
+function useLeave(cluster: string) {
+  const router = useRouter();
+  const canGoBack = useCanGoBack();
+  return () => {
+    if (canGoBack) router.history.back();
+    else void router.navigate({ to: '/clusters/$cluster/addons', params: { cluster } });
+  };
+}

@@ -1,0 +1,71 @@
+import type { AddonPlan, ObjectChange, Plan } from '@davit/api';
+import type { DiffLayout } from '../code/Code.tsx';
+import { Fold } from '../ui/Fold.tsx';
+import { Panel } from '../ui/Panel.tsx';
+import { Tag } from '../ui/Tag.tsx';
+import { count, listed } from '../ui/wording.ts';
+import { ObjectChangeRow } from './ObjectChangeRow.tsx';
+
+/** Each open diff is a request and an editor, so only so many start open. */
+const OPEN_AT_FIRST = 5;
+
+const gravity = ['replace', 'delete', 'update', 'create', 'keep'];
+
+export function AddonChanges({ plan, addon, layout }: { plan: Plan; addon: AddonPlan; layout: DiffLayout }) {
+  const unchanged = addon.objects.filter(({ action }) => action === 'unchanged');
+  const changed = addon.objects
+    .filter(({ action }) => action !== 'unchanged')
+    .sort((a, b) => gravity.indexOf(a.action) - gravity.indexOf(b.action));
+  const open = changed
+    .filter(
+      ({ action, ref }) => (action === 'update' || action === 'replace') && ref.kind !== 'CustomResourceDefinition',
+    )
+    .slice(0, OPEN_AT_FIRST);
+  const versions = [...new Set([addon.fromVersion, addon.toVersion])].filter(Boolean).join(' → ');
+  const row = (change: ObjectChange) => (
+    <li key={change.key}>
+      <ObjectChangeRow
+        plan={plan}
+        addon={addon.name}
+        change={change}
+        layout={layout}
+        startsOpen={open.includes(change)}
+      />
+    </li>
+  );
+
+  return (
+    <Panel
+      title={addon.name}
+      aside={
+        <p className="flex flex-wrap items-center gap-2 text-xs text-muted">
+          {addon.blockers.length > 0 && <Tag tone="bad">blocked</Tag>}
+          {addon.requiredBy.length > 0 && <Tag tone="info">needed by {listed(addon.requiredBy)}</Tag>}
+          {versions} from {addon.source}
+        </p>
+      }
+    >
+      {addon.images.length > 0 && (
+        <div className="flex gap-x-4 border-b px-4 py-2 max-sm:flex-col">
+          <h3 className="eyebrow pt-px">Images</h3>
+          <ul className="font-mono text-xs wrap-anywhere">
+            {addon.images.map((image) => (
+              <li key={image}>{image}</li>
+            ))}
+          </ul>
+        </div>
+      )}
+      <ul className="divide-y overflow-hidden rounded-b-lg">
+        {changed.map(row)}
+        {unchanged.length > 0 && (
+          <li>
+            <Fold summary={<span className="text-muted">{count(unchanged.length, 'unchanged object')}</span>}>
+              <ul className="divide-y">{unchanged.map(row)}</ul>
+            </Fold>
+          </li>
+        )}
+        {addon.objects.length === 0 && <li className="px-4 py-2 text-muted">No object is touched.</li>}
+      </ul>
+    </Panel>
+  );
+}

@@ -1,0 +1,46 @@
+import type { Consents, Plan } from '@davit/api';
+import { Checkbox } from '../ui/Checkbox.tsx';
+import { consentsAtStake } from './reading.ts';
+
+export const consentWords: Record<keyof Consents, { label: string; description: string }> = {
+  replace: {
+    label: 'Replace objects',
+    description: 'Delete and recreate those that the cluster cannot change in place.',
+  },
+  adopt: {
+    label: 'Take over objects',
+    description: 'They belong to someone else now. A later disable removes them.',
+  },
+  force: {
+    label: 'Waive the prerequisites',
+    description: 'Ignore the addon’s Kubernetes range and its minimum CPU and memory.',
+  },
+  deleteData: {
+    label: 'Delete data too',
+    description: 'Claims, CRDs with instances, and namespaces with other objects in them. This cannot be undone.',
+  },
+};
+
+interface ConsentChoicesProps {
+  plan: Plan;
+  given: Consents;
+  onChange: (consents: Consents) => void;
+}
+
+export function ConsentChoices({ plan, given, onChange }: ConsentChoicesProps) {
+  const atStake = consentsAtStake(plan);
+  if (atStake.length === 0) return null;
+  return (
+    <div className="flex flex-col gap-2.5">
+      <h2 className="eyebrow">Only with your consent</h2>
+      {atStake.map((key) => (
+        <Checkbox
+          key={key}
+          {...consentWords[key]}
+          checked={given[key] === true}
+          onChange={(checked) => onChange({ ...given, [key]: checked })}
+        />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,74 @@
+import type { Plan } from '@davit/api';
+import { Anchor, DatabaseZap, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Notice } from '../ui/Notice.tsx';
+import { ObjectName } from '../ui/ObjectName.tsx';
+import type { Tone } from '../ui/tone.ts';
+import { consentWords } from './ConsentChoices.tsx';
+import { approvable, isBlocked, objectsOf } from './reading.ts';
+
+export function PlanFindings({ plan }: { plan: Plan }) {
+  const objects = objectsOf(plan.addons);
+  const findings = (kind: 'blockers' | 'warnings') =>
+    plan.addons.flatMap((addon) =>
+      addon[kind].map(({ message, liftedBy }, index) => (
+        <li key={`${addon.name}/${index}`}>
+          {plan.addons.length > 1 && <span className="font-medium">{addon.name}: </span>}
+          {message}
+          {liftedBy && <span className="block text-muted">To go on, tick “{consentWords[liftedBy].label}”.</span>}
+        </li>
+      )),
+    );
+  const named = (chosen: typeof objects) =>
+    chosen.map(({ key, ref, note }, index) => (
+      <li key={`${key}/${index}`}>
+        <ObjectName object={ref} />
+        {note && `: ${note}`}
+      </li>
+    ));
+
+  return (
+    <>
+      <Group tone="bad" icon={DatabaseZap} title="Data will be lost for good">
+        {named(objects.filter(({ dataLoss }) => dataLoss))}
+      </Group>
+      <Group tone="bad" title="Blocked">
+        {findings('blockers')}
+      </Group>
+      {approvable(plan).length === 0 && !isBlocked(plan) && (
+        <Notice tone="ok" title="Nothing to change">
+          The cluster is already as this plan would leave it.
+        </Notice>
+      )}
+      {plan.action === 'forget' && (
+        <Notice tone="info" title="The objects keep running">
+          Only Davit’s records go: the settings, the history and the list of what belongs to the addon.
+        </Notice>
+      )}
+      <Group tone="warn" title="Worth knowing">
+        {findings('warnings')}
+      </Group>
+      {plan.action !== 'forget' && (
+        <Group tone="quiet" icon={Anchor} title="What stays, and why">
+          {named(objects.filter(({ action }) => action === 'keep'))}
+        </Group>
+      )}
+      <Group tone="info" title="First use in this cluster: Davit also creates, for its own records">
+        {plan.setup.map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+      </Group>
+    </>
+  );
+}
+
+function Group({ children, ...notice }: { tone: Tone; title: string; icon?: LucideIcon; children: ReactNode[] }) {
+  if (children.length === 0) return null;
+  return (
+    <Notice {...notice}>
+      <ul aria-label={notice.title} className={children.length > 1 ? 'list-disc pl-4 marker:text-muted' : ''}>
+        {children}
+      </ul>
+    </Notice>
+  );
+}

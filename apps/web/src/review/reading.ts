@@ -1,0 +1,31 @@
+import type { AddonPlan, Consents, ObjectChange, Plan } from '@davit/api';
+import { actionWords } from '../status/looks.ts';
+import { count, listed } from '../ui/wording.ts';
+
+export function objectsOf(addons: AddonPlan[]): ObjectChange[] {
+  return addons.flatMap(({ objects }) => objects);
+}
+
+/** The addons that an approval would work on. */
+export function approvable({ addons }: Plan): AddonPlan[] {
+  return addons.filter(({ changes, blockers }) => changes && blockers.length === 0);
+}
+
+export function isBlocked({ addons }: Plan): boolean {
+  return addons.some(({ blockers }) => blockers.length > 0);
+}
+
+/** Such as "Upgrade ingress" or "Enable 3 addons". */
+export function headline(action: Plan['action'], addons: AddonPlan[]): string {
+  const [shared, other] = new Set(addons.filter(({ changes }) => changes).map((addon) => addon.action));
+  const { verb } = actionWords[shared && !other ? shared : action];
+  const names = addons.map(({ name }) => name);
+  return `${verb} ${names.length === 1 || names.length === 2 ? listed(names) : count(names.length, 'addon')}`;
+}
+
+/** The consents that would make a difference to this plan, and those that already do. */
+export function consentsAtStake(plan: Plan): (keyof Consents)[] {
+  const asked = new Set(plan.addons.flatMap(({ blockers }) => blockers.map(({ liftedBy }) => liftedBy)));
+  if (objectsOf(plan.addons).some(({ holdsData }) => holdsData)) asked.add('deleteData');
+  return (['replace', 'adopt', 'force', 'deleteData'] as const).filter((key) => asked.has(key) || plan.consents[key]);
+}

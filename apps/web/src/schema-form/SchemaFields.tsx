@@ -1,0 +1,137 @@
+import type { FieldFault } from '../data/api.ts';
+import { Entries } from './Entries.tsx';
+import { FieldRow } from './FieldRow.tsx';
+import {
+  asText,
+  BooleanControl,
+  ChoiceControl,
+  type ControlProps,
+  NumberControl,
+  TextControl,
+} from './ScalarControls.tsx';
+import { asList, asRecord, controlFor, isSame, labelFor, propertiesOf, type Schema, withDefaults } from './schema.ts';
+import { YamlInput } from './YamlInput.tsx';
+
+interface SchemaFieldsProps {
+  schema: Schema;
+  value: unknown;
+  /** The server's, by dotted path from this object. The browser validates nothing. */
+  faults: FieldFault[];
+  onChange: (value: Record<string, unknown>) => void;
+}
+
+/** A field for each property of an object. Some hold text of their own, so change `key` to start afresh. */
+export function SchemaFields({ schema, value, faults, onChange }: SchemaFieldsProps) {
+  const record = asRecord(value);
+  return (
+    <div className="divide-y">
+      {propertiesOf(schema).map(([key, property]) => (
+        <Field
+          key={key}
+          label={labelFor(key, property)}
+          required={asList(schema.required).includes(key) && property.default === undefined}
+          schema={property}
+          value={record[key]}
+          faults={under(key, faults)}
+          onChange={(next) => onChange({ ...record, [key]: next })}
+        />
+      ))}
+    </div>
+  );
+}
+
+function under(key: string, faults: FieldFault[]): FieldFault[] {
+  return faults
+    .filter(({ path }) => path === key || path.startsWith(`${key}.`))
+    .map(({ path, message }) => ({ path: path.slice(key.length + 1), message }));
+}
+
+interface FieldProps extends Omit<ControlProps, 'labelling'> {
+  label: string;
+  faults: FieldFault[];
+}
+
+function Field({ required, ...props }: FieldProps & { required: boolean }) {
+  const { label, schema, value, faults } = props;
+  const control = controlFor(schema);
+  const description = typeof schema.description === 'string' ? schema.description : undefined;
+  if (control === 'group') {
+    return (
+      <fieldset className="min-w-0 px-4 py-3">
+        <legend className="float-left w-full font-medium">{label}</legend>
+        <p className="clear-left mb-2 text-xs text-muted">{description}</p>
+        <Control {...props} labelling={{}} />
+      </fieldset>
+    );
+  }
+  const changed = schema.default !== undefined && !schema.writeOnly && !isSame(value, schema.default);
+  return (
+    <FieldRow
+      label={label}
+      description={description}
+      required={required}
+      faults={faults.map(({ path, message }) => (path ? `${path}: ${message}` : message))}
+      note={changed ? `Default: ${asText(schema.default) || 'empty'}` : undefined}
+    >
+      {(labelling) => <Control {...props} labelling={labelling} />}
+    </FieldRow>
+  );
+}
+
+function Control(props: FieldProps & ControlProps) {
+  const { schema, value, faults, labelling, onChange } = props;
+  switch (controlFor(schema)) {
+    case 'boolean':
+      return <BooleanControl {...props} />;
+    case 'choice':
+      return <ChoiceControl {...props} />;
+    case 'number':
+      return <NumberControl {...props} />;
+    case 'text':
+      return <TextControl {...props} />;
+    case 'yaml':
+      return <YamlInput {...labelling} placeholder="YAML or JSON" value={value} onChange={onChange} />;
+    case 'list':
+      return <Collection {...props} keyed={false} />;
+    case 'map':
+      return <Collection {...props} keyed />;
+    case 'group':
+      return (
+        <div className="rounded-md border">
+          <SchemaFields schema={schema} value={value} faults={faults} onChange={onChange} />
+        </div>
+      );
+  }
+}
+
+function Collection({ label, schema, value, faults, onChange, keyed }: FieldProps & { keyed: boolean }) {
+  const item = asRecord(keyed ? schema.additionalProperties : schema.items);
+  // In a map, an empty string is a value: a label often has one.
+  const empty = keyed && item.type === 'string' ? '' : item.type === 'boolean' ? false : undefined;
+  return (
+    <Entries
+      label={label}
+      keyed={keyed}
+      initial={Object.entries(keyed ? asRecord(value) : asList(value)).map(([key, value]) => ({ key, value }))}
+      blank={withDefaults(item, undefined)}
+      onChange={(entries) => {
+        const pairs = entries
+          .map(({ key, value }) => [key, value ?? empty] as const)
+          .filter(([, v]) => v !== undefined);
+        if (pairs.length === 0 && schema.default === undefined) onChange(undefined);
+        else onChange(keyed ? Object.fromEntries(pairs) : pairs.map(([, inner]) => inner));
+      }}
+    >
+      {(inner, place, onInnerChange) => (
+        <Control
+          label={place.label}
+          schema={item}
+          value={inner}
+          faults={under(place.key, faults)}
+          labelling={{ 'aria-label': place.label, 'aria-invalid': under(place.key, faults).length > 0 }}
+          onChange={onInnerChange}
+        />
+      )}
+    </Entries>
+  );
+}

@@ -1,0 +1,40 @@
+import { useQuery } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
+import { ChevronsUpDown } from 'lucide-react';
+import { Button } from 'react-aria-components';
+import { clustersQuery } from '../data/queries.ts';
+import { reachabilityLooks } from '../status/looks.ts';
+import { ChoiceMenu } from '../ui/ChoiceMenu.tsx';
+
+export function ClusterSwitcher({ name, className }: { name: string; className: string }) {
+  const navigate = useNavigate();
+  const clusters = useQuery(clustersQuery).data ?? [];
+  const current = clusters.find((cluster) => cluster.name === name);
+  const look = current && reachabilityLooks[current.status];
+  const choices = clusters.map(({ name, status, version }) => {
+    const { icon, label } = reachabilityLooks[status];
+    return { id: name, label: name, icon, description: [label, version].filter(Boolean).join(' · ') };
+  });
+  return (
+    <>
+      <span aria-hidden className="h-4 rotate-15 border-l border-on-hull/30" />
+      <ChoiceMenu
+        choices={choices}
+        chosen={name}
+        placement="bottom start"
+        onChoose={(cluster) => void navigate({ to: '/clusters/$cluster/addons', params: { cluster } })}
+      >
+        <Button className={`${className} min-w-0`}>
+          <span className="sr-only">Switch cluster:</span>
+          <span className="truncate font-medium">{name}</span>
+          {look && (
+            <span className="flex shrink-0 items-center gap-1 text-xs text-on-hull/75 max-md:hidden">
+              {current.status === 'reachable' ? current.version : look.label}
+            </span>
+          )}
+          <ChevronsUpDown className="size-3.5 text-on-hull/75" />
+        </Button>
+      </ChoiceMenu>
+    </>
+  );
+}

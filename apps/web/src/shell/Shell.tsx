@@ -1,0 +1,88 @@
+import { useQuery } from '@tanstack/react-query';
+import { Outlet, useNavigate, useRouter } from '@tanstack/react-router';
+import { lazy, Suspense, useEffect, useRef, useState } from 'react';
+import { useConnection } from '../data/connection.ts';
+import { followEvents } from '../data/event-stream.ts';
+import { sessionQuery } from '../data/queries.ts';
+import { useShortcuts } from '../keyboard/use-shortcuts.ts';
+import { Age } from '../ui/Age.tsx';
+import { useCopy } from '../ui/CopyButton.tsx';
+import { Notice } from '../ui/Notice.tsx';
+import { QueryView } from '../ui/QueryView.tsx';
+import { SignedOut } from './DeadEnds.tsx';
+import { useDestinations } from './destinations.ts';
+import { TopBar } from './TopBar.tsx';
+
+const CommandPalette = lazy(() => import('../keyboard/CommandPalette.tsx'));
+const ShortcutHelp = lazy(() => import('../keyboard/ShortcutHelp.tsx'));
+
+export function Shell() {
+  return useConnection().state === 'signed-out' ? <SignedOut /> : <SessionGate />;
+}
+
+/** Nothing else is asked of the server until it has accepted the cookie. */
+function SessionGate() {
+  const session = useQuery(sessionQuery);
+  if (session.data) return <Workspace />;
+  return (
+    <main className="page-width py-18">
+      <QueryView query={session} what="the dashboard">
+        {() => null}
+      </QueryView>
+    </main>
+  );
+}
+
+function Workspace() {
+  const connection = useConnection();
+  const navigate = useNavigate();
+  const { available } = useDestinations();
+  const [panel, setPanel] = useState<'palette' | 'help'>();
+  const { outcome, copy } = useCopy();
+  const main = useFocusAfterNavigation();
+  const close = () => setPanel(undefined);
+
+  useEffect(() => followEvents(), []);
+  useShortcuts({
+    'mod+k': () => setPanel(panel === 'palette' ? undefined : 'palette'),
+    '?': () => setPanel('help'),
+    c: () => copy(location.href),
+    ...Object.fromEntries(available.map(({ key, link }) => [`g ${key}`, () => void navigate(link)])),
+  });
+
+  return (
+    <div data-stale={connection.state === 'lost'}>
+      <TopBar onOpen={setPanel} onSkip={() => main.current?.focus()} />
+      <main ref={main} tabIndex={-1} className="page-width flex flex-col gap-4 pt-6 pb-12 outline-none">
+        {connection.state === 'lost' && (
+          <Notice tone="warn" title="Not connected to Davit" live>
+            What you see is stale: last updated <Age at={connection.since} />. The page reconnects by itself once{' '}
+            <code>davit serve</code> is back.
+          </Notice>
+        )}
+        <Outlet />
+        <output className="fixed bottom-6 left-1/2 z-30 -translate-x-1/2">
+          {outcome && <span className="rounded-md bg-ink px-3 py-2 text-page shadow-lg">Link: {outcome}</span>}
+        </output>
+      </main>
+      <Suspense>
+        {panel === 'palette' && <CommandPalette onClose={close} />}
+        {panel === 'help' && <ShortcutHelp onClose={close} />}
+      </Suspense>
+    </div>
+  );
+}
+
+/** When the control that had the focus leaves with its page, the keyboard goes on from the top of the new one. */
+function useFocusAfterNavigation() {
+  const main = useRef<HTMLElement>(null);
+  const router = useRouter();
+  useEffect(
+    () =>
+      router.subscribe('onRendered', ({ fromLocation }) => {
+        if (fromLocation && document.activeElement === document.body) main.current?.focus({ preventScroll: true });
+      }),
+    [router],
+  );
+  return main;
+}

@@ -1,0 +1,74 @@
+import { useQuery } from '@tanstack/react-query';
+import { Link } from '@tanstack/react-router';
+import { Keyboard, Lock, Search } from 'lucide-react';
+import { Button } from 'react-aria-components';
+import { sessionQuery } from '../data/queries.ts';
+import { PALETTE_KEYS } from '../keyboard/use-shortcuts.ts';
+import { ChoiceMenu } from '../ui/ChoiceMenu.tsx';
+import { ClusterSwitcher } from './ClusterSwitcher.tsx';
+import { useDestinations } from './destinations.ts';
+import { Logo } from './Logo.tsx';
+import { chooseTheme, themes, useTheme } from './theme.ts';
+
+const control = 'flex h-8 items-center gap-2 rounded-md px-2 outline-on-hull hover:bg-on-hull/10';
+
+export function TopBar({ onOpen, onSkip }: { onOpen: (panel: 'palette' | 'help') => void; onSkip: () => void }) {
+  const session = useQuery(sessionQuery).data;
+  const { sections, cluster } = useDestinations();
+  const theme = useTheme();
+  return (
+    <header className="sticky top-0 z-20 border-b border-on-hull/10 bg-hull text-on-hull">
+      <div className="page-width flex h-12 items-center gap-1">
+        <button type="button" onClick={onSkip} className="sr-only outline-on-hull focus:not-sr-only focus:px-2">
+          Skip to content
+        </button>
+        <Link
+          to="/"
+          aria-label="Davit"
+          title={`Davit ${session?.version}`}
+          className="flex items-center gap-2 rounded outline-on-hull sm:mr-4"
+        >
+          <Logo className="size-6" />
+          <span className="text-lg font-semibold tracking-tight max-sm:hidden">davit</span>
+        </Link>
+        <nav aria-label="Sections" className="flex min-w-0 items-center gap-1">
+          {sections.map(({ label, link }) => (
+            <Link key={label} {...link} className={`${control} font-medium`}>
+              {label}
+            </Link>
+          ))}
+          {cluster !== undefined && <ClusterSwitcher name={cluster} className={control} />}
+        </nav>
+        <span className="grow" />
+        {session?.readOnly && (
+          <span className="flex shrink-0 items-center gap-1.5 px-2 text-xs">
+            <Lock />
+            <span className="max-sm:sr-only">Read-only server</span>
+          </span>
+        )}
+        <button
+          type="button"
+          onClick={() => onOpen('palette')}
+          className={`${control} shrink-0 border-on-hull/20 text-on-hull/80 md:w-60 md:border`}
+        >
+          <Search />
+          <span className="grow text-left max-md:sr-only">Jump to…</span>
+          <kbd className="key max-md:hidden">{PALETTE_KEYS}</kbd>
+        </button>
+        <button
+          type="button"
+          aria-label="Keyboard shortcuts"
+          onClick={() => onOpen('help')}
+          className={`${control} max-sm:hidden`}
+        >
+          <Keyboard />
+        </button>
+        <ChoiceMenu choices={themes} chosen={theme.id} onChoose={chooseTheme}>
+          <Button aria-label="Theme" className={control}>
+            <theme.icon />
+          </Button>
+        </ChoiceMenu>
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,72 @@
+import type { AddonAction, Health, OperationPhase, Reachability, Sync } from '@davit/api';
+import {
+  Check,
+  CircleArrowUp,
+  CircleCheck,
+  CircleDashed,
+  CircleHelp,
+  CirclePause,
+  CircleX,
+  Eye,
+  FileWarning,
+  GitCompareArrows,
+  Hourglass,
+  KeyRound,
+  LoaderCircle,
+  LogIn,
+  type LucideIcon,
+  SkipForward,
+  Unplug,
+} from 'lucide-react';
+import type { Tone } from '../ui/tone.ts';
+
+/** A status is always told three ways at once: by word, shape and colour. */
+export interface Look {
+  label: string;
+  icon: LucideIcon;
+  tone: Tone;
+}
+
+export const healthLooks: Record<Health, Look> = {
+  Healthy: { label: 'Healthy', icon: CircleCheck, tone: 'ok' },
+  Progressing: { label: 'Progressing', icon: LoaderCircle, tone: 'info' },
+  Degraded: { label: 'Degraded', icon: CircleX, tone: 'bad' },
+  Suspended: { label: 'Suspended', icon: CirclePause, tone: 'quiet' },
+  Missing: { label: 'Missing', icon: CircleDashed, tone: 'bad' },
+  Unknown: { label: 'Unknown', icon: CircleHelp, tone: 'quiet' },
+};
+
+export const syncLooks: Record<Sync, Look> = {
+  InSync: { label: 'In sync', icon: Check, tone: 'quiet' },
+  Drifted: { label: 'Drifted', icon: GitCompareArrows, tone: 'warn' },
+  UpdateAvailable: { label: 'Update available', icon: CircleArrowUp, tone: 'info' },
+  Unknown: { label: 'Sync unknown', icon: CircleHelp, tone: 'quiet' },
+};
+
+export const phaseLooks: Record<OperationPhase, Look> = {
+  Running: { label: 'Running', icon: LoaderCircle, tone: 'info' },
+  Succeeded: { label: 'Succeeded', icon: CircleCheck, tone: 'ok' },
+  Failed: { label: 'Failed', icon: CircleX, tone: 'bad' },
+  NeedsReview: { label: 'Needs review', icon: Eye, tone: 'warn' },
+  Superseded: { label: 'Superseded', icon: SkipForward, tone: 'quiet' },
+};
+
+export const reachabilityLooks: Record<Reachability, Look> = {
+  checking: { label: 'Checking', icon: LoaderCircle, tone: 'quiet' },
+  reachable: { label: 'Reachable', icon: CircleCheck, tone: 'ok' },
+  slow: { label: 'Slow', icon: Hourglass, tone: 'warn' },
+  unreachable: { label: 'Unreachable', icon: Unplug, tone: 'bad' },
+  unauthorized: { label: 'Credentials refused', icon: KeyRound, tone: 'bad' },
+  'sign-in-needed': { label: 'Sign-in needed', icon: LogIn, tone: 'info' },
+  misconfigured: { label: 'Misconfigured', icon: FileWarning, tone: 'warn' },
+};
+
+export const actionWords: Record<AddonAction, { verb: string; ongoing: string }> = {
+  enable: { verb: 'Enable', ongoing: 'Enabling' },
+  configure: { verb: 'Configure', ongoing: 'Configuring' },
+  upgrade: { verb: 'Upgrade', ongoing: 'Upgrading' },
+  sync: { verb: 'Sync', ongoing: 'Syncing' },
+  rollback: { verb: 'Roll back', ongoing: 'Rolling back' },
+  disable: { verb: 'Disable', ongoing: 'Disabling' },
+  forget: { verb: 'Forget', ongoing: 'Forgetting' },
+};

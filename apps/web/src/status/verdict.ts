@@ -1,0 +1,30 @@
+import type { AddonSummary } from '@davit/api';
+import { Circle } from 'lucide-react';
+import { actionWords, healthLooks, type Look, phaseLooks } from './looks.ts';
+
+export function isStalled({ enabled, operation }: AddonSummary): boolean {
+  return enabled && (operation?.phase === 'Failed' || operation?.phase === 'NeedsReview');
+}
+
+function isFailing({ health }: AddonSummary): boolean {
+  return health === 'Degraded' || health === 'Missing';
+}
+
+export function needsAttention(addon: AddonSummary): boolean {
+  return isStalled(addon) || isFailing(addon) || addon.sync === 'Drifted';
+}
+
+/** The one thing to say of an addon. A failure outranks work in progress, and unfinished work is never green. */
+export function verdictOf(addon: AddonSummary): Look & { cause: string } {
+  const { enabled, health, reason, operation } = addon;
+  if (!enabled) return { label: 'Off', icon: Circle, tone: 'quiet', cause: '' };
+  const byHealth = { ...healthLooks[health ?? 'Unknown'], cause: reason };
+  if (!operation) return byHealth;
+  const { verb, ongoing } = actionWords[operation.action];
+  const byOperation = { ...phaseLooks[operation.phase], cause: operation.message };
+  // Objects are missing as a matter of course while they are being created or removed.
+  if (health === 'Degraded') return byHealth;
+  if (operation.phase === 'Running') return { ...byOperation, label: ongoing };
+  if (operation.phase === 'Failed') return { ...byOperation, label: `${verb} failed` };
+  return operation.phase === 'NeedsReview' ? byOperation : byHealth;
+}

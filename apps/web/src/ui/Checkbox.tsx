@@ -1,0 +1,34 @@
+import { useId } from 'react';
+
+interface CheckboxProps {
+  label: string;
+  description?: string;
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+}
+
+export function Checkbox({ label, description, checked, onChange }: CheckboxProps) {
+  const id = useId();
+  return (
+    <div className="flex gap-2">
+      <input
+        id={id}
+        type="checkbox"
+        checked={checked}
+        aria-describedby={description && `${id}-description`}
+        onChange={(event) => onChange(event.target.checked)}
+        className="mt-0.5 size-4 shrink-0 accent-accent"
+      />
+      <div>
+        <label htmlFor={id} className="cursor-pointer font-medium">
+          {label}
+        </label>
+        {description && (
+          <p id={`${id}-description`} className="text-xs text-muted">
+            {description}
+          </p>
+        )}
+      </div>
+    </div>
+  );
+}
