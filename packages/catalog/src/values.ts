@@ -1,20 +1,11 @@
-import { type AddonInfo, DavitError, fieldAt, isRecord, listAt, messageOf, recordAt, stringAt } from '@davit/api';
-import type { ErrorObject, Options, ValidateFunction } from 'ajv';
+import { type AddonInfo, DavitError, fieldAt, isRecord, listAt, recordAt, stringAt } from '@davit/api';
+import type { ErrorObject } from 'ajv';
 import { suggestion } from './suggestion.ts';
 
 type Values = Record<string, unknown>;
 type Fault = { path: string; message: string };
 
 const UNKNOWN = 'is not a value of this addon';
-const AJV_OPTIONS: Options = {
-  allErrors: true,
-  useDefaults: true,
-  ownProperties: true,
-  strict: false,
-  validateFormats: false,
-  logger: false,
-};
-const validators = new WeakMap<object, Promise<ValidateFunction>>();
 
 /**
  * Applies the schema's defaults and reports every fault at once, without repeating any value. A key that the schema
@@ -28,9 +19,9 @@ export async function resolveValues(info: AddonInfo, given: Values, keysRead: st
   const faults: Fault[] = unusable.map((path) => ({ path, message: UNKNOWN }));
 
   if (schema) {
-    const validate = await validatorOf(schema).catch((error: unknown) => {
-      throw new DavitError('invalid-input', `The values schema of ${info.name} is not valid: ${messageOf(error)}`);
-    });
+    // Ajv is slow to load, and most commands never need it.
+    const { compileSchema } = await import('./schema-compiler.ts');
+    const validate = compileSchema(schema, info.name);
     addGroups(values, schema);
     if (!validate(values))
       faults.push(...(validate.errors ?? []).filter(({ keyword }) => keyword !== 'if').map(faultOf));
@@ -51,19 +42,6 @@ export async function resolveValues(info: AddonInfo, given: Values, keysRead: st
   const takesNone = !schema && known.length === 0;
   const heading = takesNone ? `${info.name} takes no values:` : `The values for ${info.name} are not valid:`;
   throw new DavitError('invalid-input', [heading, ...lines].join('\n'), { fields });
-}
-
-function validatorOf(schema: Values): Promise<ValidateFunction> {
-  const validator = validators.get(schema) ?? compile(schema);
-  validators.set(schema, validator);
-  return validator;
-}
-
-/** Ajv is slow to load, and most commands never need it. */
-async function compile({ $schema, ...schema }: Values): Promise<ValidateFunction> {
-  const isRecent = typeof $schema === 'string' && $schema.includes('2020-12');
-  const Ajv = isRecent ? (await import('ajv/dist/2020.js')).Ajv2020 : (await import('ajv')).Ajv;
-  return new Ajv(AJV_OPTIONS).compile(schema);
 }
 
 /** A null means "not set", so that the default applies. */

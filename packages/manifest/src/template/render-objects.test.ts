@@ -12,7 +12,10 @@ function dataOf(body, values) {
 
 const hostile = fc.oneof(
   fc.constantFrom('x\n---\napiVersion: v1\nkind: Secret\nmetadata:\n  name: b', 'x\n  b: 1', 'true', '007', 'null'),
-  fc.string({ minLength: 1, unit: fc.constantFrom(...'a\n\r\t"\'\\{[,*&!|$\u2028', ': ', ' #', '---', '- ', '{{') }),
+  fc.string({
+    minLength: 1,
+    unit: fc.constantFrom(...'a\n\r\t"\'\\{[,*&!|$\u2028'.split(''), ': ', ' #', '---', '- ', '{{'),
+  }),
 );
 
 it.each([

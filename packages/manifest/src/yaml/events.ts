@@ -5,6 +5,13 @@ export const TOO_DEEP = `nested more than ${MAX_DEPTH} levels deep`;
 /** Each repair parses the document again, so their number is bounded by the characters read. */
 const REPAIR_BUDGET = 30_000_000;
 const REPAIR_INDENT = ' '.repeat(120);
+/** What pasting from a web page leaves behind. The parser stumbles over it up to a few lines later. */
+const PASTING_FAULTS = [
+  { sign: /^```/m, hint: 'remove the Markdown fence' },
+  { sign: /[:-]\u00A0|^ *\u00A0/m, hint: 'replace the no-break space on or above this line' },
+  { sign: /^\s*\/[/*]/m, hint: 'comments start with "#"' },
+];
+const NEARBY_LINES = 5;
 
 /** Throws the caller's error for a line, counted from 1. */
 export type Refuse = (line: number, cause: string) => never;
@@ -45,11 +52,17 @@ function linesAbove(count: number): string {
   return count === 1 ? 'on the line above' : `about ${count} lines above`;
 }
 
-function causeOf({ reason }: YAMLException): string {
+function causeOf({ reason, mark }: YAMLException): string {
   if (reason.startsWith('nesting exceeded')) return TOO_DEEP;
   // The parser's only messages that repeat source text are those about tags.
   if (/\btag\b/.test(reason)) return 'malformed tag; quote a value that starts with "!"';
-  return reason;
+  const nearby =
+    mark?.buffer
+      .split('\n', mark.line + 1)
+      .slice(-NEARBY_LINES)
+      .join('\n') ?? '';
+  const hint = PASTING_FAULTS.find(({ sign }) => sign.test(nearby))?.hint;
+  return hint ? `${hint} (${reason})` : reason;
 }
 
 export function lineAt(text: string, offset: number): number {

@@ -15,7 +15,7 @@ const NOT_FINITE = /^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$/;
 export function resolvePlain(text: string): string | number | bigint | boolean | null {
   const word = text.length <= 5 ? words.get(text) : undefined;
   if (word !== undefined) return word;
-  if (!/^[-+.\d]/.test(text)) return text;
+  if (!/^[-+.\d]/.test(text) || text.startsWith('._')) return text;
   if (NOT_FINITE.test(text)) return Number.NaN;
   const digits = text.replaceAll('_', '');
   const [, sign, magnitude] = INTEGER.exec(digits) ?? [];

@@ -61,6 +61,9 @@ describe('parseDocuments', () => {
 
   it.each([
     ['a: 1\n---\nb: 9007199254740993', 'f.yaml:3: this integer is above 2^53'],
+    ['```yaml\na: 1\n```', 'f.yaml:1: remove the Markdown fence'],
+    ['a:\u00A01\nb: 2', 'no-break space'],
+    ['// note\n{\n"a": 1\n}', 'comments start with "#"'],
     ['a: .inf', 'f.yaml:1: infinity'],
     ['a: &a [*a]', 'f.yaml:1: this alias'],
     ['a:\n\tb: 1', 'f.yaml:2: tab'],
@@ -104,7 +107,7 @@ describe('toYaml', () => {
   });
 
   it('writes any data so that it reads back the same', () => {
-    const awkward = fc.string({ unit: fc.constantFrom(...'01.e_x-:#<y \n\t"\'\u2028', '---', '...') });
+    const awkward = fc.string({ unit: fc.constantFrom(...'01.e_x-:#<y \n\t"\'\u2028'.split(''), '---', '...') });
     const data = fc.dictionary(awkward, fc.oneof(awkward, fc.integer(), fc.array(fc.string({ unit: 'binary' }))));
     fc.assert(
       fc.property(fc.array(data), (documents) => {
