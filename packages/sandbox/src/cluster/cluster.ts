@@ -10,7 +10,7 @@ import { nodesOf, nodesTakePods, registerNodes } from '../simulation/nodes.ts';
 import { podLogs } from '../simulation/pod-logs.ts';
 import { startSimulation } from '../simulation/simulation.ts';
 import { type WebhookStandIn, webhookBackend } from '../simulation/webhooks.ts';
-import { type Component, configureControlPlane, etcdSocket } from './control-plane.ts';
+import { type Component, configureControlPlane, etcdSockets } from './control-plane.ts';
 import { startEgress } from './egress.ts';
 import { contextOf } from './kubeconfig.ts';
 import { clearLeftovers, createSocketFolder } from './leftovers.ts';
@@ -83,6 +83,7 @@ export async function startCluster(options: ClusterOptions): Promise<Cluster> {
         args: args[component],
         directory,
         cwd: sockets,
+        sockets: component === 'etcd' ? Object.values(etcdSockets) : [],
         env,
       });
       started.push(program);
@@ -92,7 +93,7 @@ export async function startCluster(options: ClusterOptions): Promise<Cluster> {
     };
     const serving = async () => (await client.transport.text({ path: '/readyz', timeoutMs: 5000, signal })) === 'ok';
 
-    await until(launch('etcd'), () => existsSync(join(sockets, etcdSocket)));
+    await until(launch('etcd'), () => existsSync(join(sockets, etcdSockets.client)));
     const apiServer = launch('kube-apiserver');
     await until(apiServer, serving);
     const controllers = launch('kube-controller-manager');

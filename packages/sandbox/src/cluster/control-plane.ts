@@ -18,9 +18,9 @@ export async function findControlPlane(options: SlowStepOptions): Promise<Record
 }
 
 // Sockets in the programs' working folder: etcd has no port that other users could reach. It insists on HOST:PORT.
-export const etcdSocket = 'etcd:0';
-const etcdUrl = `unix://${etcdSocket}`;
-const peerUrl = 'unix://peer:0';
+export const etcdSockets = { client: 'etcd:0', peer: 'peer:0' };
+const etcdUrl = `unix://${etcdSockets.client}`;
+const peerUrl = `unix://${etcdSockets.peer}`;
 
 interface Settings {
   directory: string;

@@ -6,7 +6,7 @@ import { messageOf } from '@davit/api';
 import { issueServerCertificate, type KeyPair } from './certificates.ts';
 
 /** A request that the API server meant for a Service, a node or a URL. */
-export interface EgressRequest {
+interface EgressRequest {
   /** The HOST:PORT that it would have dialled. */
   address: string;
   /** The name that it expects on the certificate, such as `webhook.ns.svc`. */

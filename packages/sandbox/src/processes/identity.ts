@@ -13,24 +13,25 @@ export interface ProcessIdentity {
 /** Undefined when the process has ended, even if its parent has not collected it yet. */
 export function identify(pid: number): ProcessIdentity | undefined {
   try {
-    const { state, started } = inspect(pid);
-    return state.startsWith('Z') ? undefined : { pid, started };
+    const { ended, started } = inspect(pid);
+    return ended ? undefined : { pid, started };
   } catch {
     return undefined;
   }
 }
 
-function inspect(pid: number): { state: string; started: string } {
+function inspect(pid: number): { ended: boolean; started: string } {
   if (process.platform === 'linux') {
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     const boot = readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim();
-    return { state: fields[0] ?? '', started: `${boot} ${fields[19]}` };
+    // The first thread can be a zombie while the others still hold the process's ports and files.
+    return { ended: fields[0] === 'Z' && Number(fields[17]) <= 1, started: `${boot} ${fields[19]}` };
   }
   if (process.platform === 'win32') {
     // Only fetch locks get here, and they signal nobody: it is enough that the id is in use.
     process.kill(pid, 0);
-    return { state: '', started: '' };
+    return { ended: false, started: '' };
   }
   const [state = '', ...started] = execFileSync('/bin/ps', ['-o', 'stat=', '-o', 'lstart=', '-p', String(pid)], {
     encoding: 'utf8',
@@ -38,10 +39,10 @@ function inspect(pid: number): { state: string; started: string } {
   })
     .trim()
     .split(/\s+/);
-  return { state, started: started.join(' ') };
+  return { ended: state.startsWith('Z'), started: started.join(' ') };
 }
 
-export function isAlive({ pid, started }: ProcessIdentity): boolean {
+function isAlive({ pid, started }: ProcessIdentity): boolean {
   return identify(pid)?.started === started;
 }
 

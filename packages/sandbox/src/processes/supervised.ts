@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DavitError, messageOf } from '@davit/api';
@@ -13,6 +13,8 @@ interface Launch {
   directory: string;
   cwd: string;
   env: NodeJS.ProcessEnv;
+  /** Unix sockets in `cwd` that a killed instance leaves behind, and on which the next could not listen. */
+  sockets: string[];
 }
 
 /** A long-running program. Until `keepAlive` is called its death is a failure to start; after that, it is restarted. */
@@ -67,7 +69,8 @@ export class SupervisedProgram {
   }
 
   #spawn(logMode: 'w' | 'a'): void {
-    const { program, args, cwd, env } = this.#launch;
+    const { program, args, cwd, env, sockets } = this.#launch;
+    for (const socket of sockets) rmSync(join(cwd, socket), { force: true });
     const since = Date.now();
     const output = openSync(this.#file('log'), logMode, 0o600);
     this.#current = spawnGuarded(program, args, { output, cwd, env });

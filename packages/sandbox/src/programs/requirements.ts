@@ -7,7 +7,7 @@ export const kubernetesVersion = `1.${kubernetesMinor}.3`;
 interface Requirement {
   condaPackage: string;
   versionArgs: string[];
-  accepts(major: number, minor: number): boolean;
+  accepts(this: void, major: number, minor: number): boolean;
 }
 
 const server: Requirement = {
