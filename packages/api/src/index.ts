@@ -9,4 +9,5 @@ export * from './object.ts';
 export * from './plan.ts';
 export * from './problem.ts';
 export * from './routes.ts';
+export * from './shell-words.ts';
 export * from './status.ts';

@@ -120,6 +120,10 @@ export class KubeClient {
     }
   }
 
+  async serverVersion(request: Pick<KubeRequest, 'timeoutMs'> = {}): Promise<string> {
+    return stringAt(await this.transport.json({ path: '/version', ...request }), 'gitVersion') ?? '';
+  }
+
   /** The path of an object, or without a name of its collection. */
   async pathOf(target: KindRef & { namespace?: string; name?: string }): Promise<string> {
     const resource = await this.discovery.find(target);

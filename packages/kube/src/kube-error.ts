@@ -1,4 +1,4 @@
-import { DavitError, messageOf, stringAt } from '@davit/api';
+import { DavitError, listAt, messageOf, stringAt } from '@davit/api';
 
 /** The API server's refusal, or with status 0 its silence. */
 export class KubeError extends DavitError {
@@ -6,12 +6,15 @@ export class KubeError extends DavitError {
   /** The Status object's `reason`, or the system's error code. */
   readonly reason: string;
   readonly retryAfterMs: number | undefined;
+  /** The paths of the fields that a 422 is about. */
+  readonly fields: string[];
 
-  constructor(status: number, reason: string, message: string, retryAfterMs?: number) {
+  constructor(status: number, reason: string, message: string, retryAfterMs?: number, fields: string[] = []) {
     super(codeOf(status), message);
     this.status = status;
     this.reason = reason;
     this.retryAfterMs = retryAfterMs;
+    this.fields = fields;
   }
 
   static fromResponse(status: number, body: string, retryAfter?: string): KubeError {
@@ -25,8 +28,15 @@ export class KubeError extends DavitError {
       status === 401
         ? 'The cluster refused the credentials; they may have expired.'
         : (stringAt(parsed, 'message') ?? (body.trim().slice(0, 200) || `The cluster answered ${status}.`));
+    const fields = listAt(parsed, 'details', 'causes').flatMap((cause) => stringAt(cause, 'field') ?? []);
     const seconds = Number(retryAfter);
-    return new KubeError(status, stringAt(parsed, 'reason') ?? '', message, seconds >= 0 ? seconds * 1000 : undefined);
+    return new KubeError(
+      status,
+      stringAt(parsed, 'reason') ?? '',
+      message,
+      seconds >= 0 ? seconds * 1000 : undefined,
+      fields,
+    );
   }
 
   static fromSocket(error: unknown, host: string): KubeError {
@@ -63,4 +73,9 @@ function codeOf(status: number) {
 
 export function hasStatus(error: unknown, ...statuses: number[]): error is KubeError {
   return error instanceof KubeError && statuses.includes(error.status);
+}
+
+/** The cluster took the request and said no to it, as opposed to being out of reach, busy or not knowing the user. */
+export function isRefusal(error: unknown): error is KubeError {
+  return error instanceof KubeError && ![0, 401, 429].includes(error.status);
 }

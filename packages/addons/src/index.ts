@@ -1,0 +1,13 @@
+export { ClusterAccess } from './cluster-access.ts';
+export { liveObject } from './objects/lookup.ts';
+export { recordApproval } from './plan/approve.ts';
+export { fitToCluster } from './plan/fit.ts';
+export { isApprovable, type PreparedPlan, planAgain, planChange } from './plan/plan-change.ts';
+export type { Intent } from './plan/relations.ts';
+export { AddonController, type LocalNote } from './reconcile/controller.ts';
+export { Superseded } from './records/addon-records.ts';
+export { type Addon, isEnabled, latestRevisionOf, progressOf } from './records/addon-resource.ts';
+export { activityOf, logOf } from './status/activity.ts';
+export { endpointsOf } from './status/endpoints.ts';
+export { AddonMonitor } from './status/monitor.ts';
+export type { AddonState } from './status/observer.ts';

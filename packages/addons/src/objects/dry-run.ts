@@ -1,0 +1,86 @@
+import { fieldAt, isRecord, listAt, stringAt } from '@davit/api';
+import { isRefusal, type KubeClient, type KubeError } from '@davit/kube';
+import { type KubeObject, withoutFieldsOf } from '@davit/manifest';
+import { fieldManagerOf, marked } from './ownership.ts';
+import { isInstaller } from './takeover.ts';
+import { yieldFields } from './yield-fields.ts';
+
+export type DryRun =
+  | { outcome: 'accepted'; after: KubeObject; warnings: string[] }
+  /** Valid as a new object, but not as a change to the live one. */
+  | { outcome: 'immutable'; error: KubeError }
+  | { outcome: 'refused'; error: KubeError };
+
+interface Trial {
+  addon: string;
+  desired: KubeObject;
+  live: KubeObject | undefined;
+  adopt?: boolean;
+}
+
+/** Asks the server what applying would do. Throws only where the cluster cannot be asked. */
+export async function dryRun(client: KubeClient, { addon, desired, live, adopt }: Trial): Promise<DryRun> {
+  const warnings = new Set<string>();
+  const options = {
+    manager: fieldManagerOf(addon),
+    dryRun: true,
+    onWarning: (text: string) => void warnings.add(text),
+  };
+  try {
+    let after = await client.apply(marked(await yieldFields(client, desired, live), addon), options);
+    if (adopt && after.metadata.managedFields?.some(isInstaller)) {
+      // Adoption also drops what only the former installer set; the server then puts the defaults back.
+      const stripped = withoutFieldsOf(after, isInstaller);
+      after = await client.update(stripped, options).catch(() => stripped);
+    }
+    return { outcome: 'accepted', after, warnings: [...warnings] };
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    if (!live || error.status !== 422) return { outcome: 'refused', error };
+    const fault = await faultAsNew(client, desired);
+    return fault ? { outcome: 'refused', error: fault } : { outcome: 'immutable', error };
+  }
+}
+
+/** Refusals of immutable fields come in many wordings. Validation runs before the name is checked, which tells them apart. */
+export async function faultAsNew(client: KubeClient, desired: KubeObject): Promise<KubeError | undefined> {
+  try {
+    await client.create(desired, { dryRun: true });
+    return undefined;
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    // The live object still holds its name, ports and share of the quota.
+    return error.status === 409 || /already allocated|exceeded quota/.test(error.message) ? undefined : error;
+  }
+}
+
+/** The live object cut down to the fields that some manifests name: what to compare with when there is no dry run. */
+export function projected(live: KubeObject, manifests: (KubeObject | undefined)[]): KubeObject {
+  return project(live, manifests) as KubeObject;
+}
+
+function project(value: unknown, shapes: unknown[]): unknown {
+  if (Array.isArray(value)) {
+    const twinIn = (list: unknown[], item: unknown, index: number) =>
+      stringAt(item, 'name') === undefined
+        ? list[index]
+        : list.find((other) => stringAt(other, 'name') === stringAt(item, 'name'));
+    return value.map((item, index) =>
+      project(
+        item,
+        shapes.map((shape) => twinIn(listAt(shape), item, index)),
+      ),
+    );
+  }
+  if (!isRecord(value) || !shapes.some(isRecord)) return value;
+  const named = Object.entries(value).filter(([key]) => shapes.some((shape) => fieldAt(shape, key) !== undefined));
+  return Object.fromEntries(
+    named.map(([key, inner]) => [
+      key,
+      project(
+        inner,
+        shapes.map((shape) => fieldAt(shape, key)),
+      ),
+    ]),
+  );
+}

@@ -1,0 +1,64 @@
+import { recordAt } from '@davit/api';
+import { digestOf, groupKindOf, type KubeObject, refOf } from '@davit/manifest';
+import type { InventoryEntry } from '../records/addon-resource.ts';
+
+/** On every addon's objects, so that one watch per kind serves them all. */
+export const MANAGED_LABEL = 'davit.dev/managed';
+/** A key for each addon rather than a value, so that two addons can share a Namespace. */
+const ADDON_LABEL_PREFIX = 'addon.davit.dev/';
+
+export function markOf(addon: string): string {
+  return ADDON_LABEL_PREFIX + addon;
+}
+
+export function fieldManagerOf(addon: string): string {
+  return `davit-${addon}`;
+}
+
+export function marked(object: KubeObject, addon: string): KubeObject {
+  const labels = { ...object.metadata.labels, [MANAGED_LABEL]: 'true', [markOf(addon)]: 'true' };
+  return { ...object, metadata: { ...object.metadata, labels } };
+}
+
+export function addonsMarkedOn(live: KubeObject): string[] {
+  return Object.keys(live.metadata.labels ?? {})
+    .filter((label) => label.startsWith(ADDON_LABEL_PREFIX))
+    .map((label) => label.slice(ADDON_LABEL_PREFIX.length));
+}
+
+/** By its mark, or by its UID if someone has stripped the mark. Controllers copy labels to what they make, so an owned object needs the UID. */
+export function belongsTo(addon: string, live: KubeObject, entry: InventoryEntry | undefined): boolean {
+  if (entry?.uid !== undefined && entry.uid === live.metadata.uid) return true;
+  const controlled = live.metadata.ownerReferences?.some(({ controller }) => controller) ?? false;
+  return addonsMarkedOn(live).includes(addon) && (entry !== undefined || !controlled);
+}
+
+/**
+ * What an addon may do with the live object that stands where it wants its own. `borrow` is for someone else's
+ * Namespace that already is as the addon wants it: used, but never marked, recorded or deleted.
+ */
+export function claimOn(
+  addon: string,
+  desired: KubeObject,
+  live: KubeObject,
+  entry: InventoryEntry | undefined,
+): 'own' | 'share' | 'borrow' | 'foreign' {
+  if (belongsTo(addon, live, entry)) return 'own';
+  if (groupKindOf(live) !== 'Namespace') return 'foreign';
+  if (addonsMarkedOn(live).length > 0) return 'share';
+  const has = (field: string) =>
+    Object.entries(recordAt(desired.metadata, field)).every(
+      ([key, value]) => recordAt(live.metadata, field)[key] === value,
+    );
+  return has('labels') && has('annotations') ? 'borrow' : 'foreign';
+}
+
+/** Changes whenever anything but the status does. It hashes no content, so it gives no Secret away. */
+export function stampOf({ metadata }: KubeObject): string {
+  const { uid, generation, resourceVersion, labels, annotations } = metadata;
+  return digestOf(generation ? [uid, generation, labels, annotations] : [uid, resourceVersion]).slice(0, 12);
+}
+
+export function inventoryEntryOf(live: KubeObject): InventoryEntry {
+  return { ...refOf(live), uid: live.metadata.uid, stamp: stampOf(live) };
+}

@@ -1,0 +1,56 @@
+import { randomUUID } from 'node:crypto';
+import { type RetryOptions, retrying } from '@davit/reconciler';
+import type { ClusterAccess } from '../cluster-access.ts';
+import type { Addon } from '../records/addon-resource.ts';
+import { install } from '../records/installation.ts';
+import type { PreparedAddon } from './plan-addon.ts';
+import { isApprovable, type PreparedPlan } from './plan-change.ts';
+
+interface Approver extends RetryOptions {
+  approvedBy: string;
+  /** Told of each operation once it is in the cluster, so that it is carried out even if a later one cannot be recorded. */
+  onRecorded: (addon: Addon) => void;
+}
+
+/** Records a plan's operations, and no object of an addon. Throws `Superseded` if someone else was quicker. */
+export async function recordApproval(cluster: ClusterAccess, plan: PreparedPlan, approver: Approver): Promise<void> {
+  await install(cluster.client, plan.installation, approver);
+  const recording = new Map<string, Promise<void>>();
+  for (const prepared of plan.addons.filter(isApprovable)) {
+    // An operation must find those that it waits for already recorded.
+    const earlier = Promise.all((prepared.operation?.after ?? []).flatMap((name) => recording.get(name) ?? []));
+    recording.set(
+      prepared.plan.name,
+      earlier.then(() => record(cluster, prepared, approver)),
+    );
+  }
+  for (const result of await Promise.allSettled(recording.values())) {
+    if (result.status === 'rejected') throw result.reason;
+  }
+}
+
+async function record(
+  { records, revisions }: ClusterAccess,
+  prepared: PreparedAddon,
+  approver: Approver,
+): Promise<void> {
+  const { plan, addon, revision } = prepared;
+  if (!prepared.operation) {
+    if (addon) await retrying(() => records.delete(addon), approver);
+    return retrying(() => revisions.delete(plan.name), approver);
+  }
+  const operation = {
+    ...prepared.operation,
+    id: randomUUID(),
+    approvedBy: approver.approvedBy,
+    approvedAt: new Date().toISOString(),
+  };
+  // The revision goes first: an operation must never name one that is not there.
+  if (revision) await retrying(() => revisions.save(plan.name, revision, addon), approver);
+  const approved = await retrying(() => records.approve(plan.name, operation, addon), {
+    ...approver,
+    briefly: ({ status }) => status === 404,
+  });
+  approver.onRecorded(approved);
+  if (revision && !addon) await retrying(() => revisions.save(plan.name, revision, approved), approver);
+}

@@ -1,0 +1,71 @@
+import type { Consents, Finding, ObjectChange } from '@davit/api';
+import { differences, type KubeObject, keyOf, type Masker, refOf, showChange } from '@davit/manifest';
+import type { ClusterAccess } from '../cluster-access.ts';
+import type { DryRun } from '../objects/dry-run.ts';
+import type { Addon, Grant } from '../records/addon-resource.ts';
+
+/** Dry runs by addon, object and stamp. Planning the same revisions again repeats only those whose object has changed. */
+export type DryRunMemory = Map<string, DryRun>;
+
+export interface Planning {
+  cluster: ClusterAccess;
+  consents: Consents;
+  memory: DryRunMemory;
+  /** Every Addon in the cluster. */
+  addons: Addon[];
+}
+
+export interface PlannedObject {
+  change: ObjectChange;
+  uid: string | undefined;
+  /** Unmasked. */
+  before: KubeObject | undefined;
+  after: KubeObject | undefined;
+}
+
+type Details = Omit<ObjectChange, 'key' | 'ref' | 'fields'> & Partial<Pick<PlannedObject, 'before' | 'after' | 'uid'>>;
+
+/** One addon's part of a plan, while it is worked out. All text passes through the masker on its way in. */
+export class Draft {
+  readonly masker: Masker;
+  readonly objects = new Map<string, PlannedObject>();
+  readonly warnings: Finding[] = [];
+  readonly blockers: Finding[] = [];
+  readonly grants: Record<'replace' | 'adopt' | 'delete' | 'patch', Grant[]> = {
+    replace: [],
+    adopt: [],
+    delete: [],
+    patch: [],
+  };
+
+  constructor(masker: Masker) {
+    this.masker = masker;
+  }
+
+  add(object: KubeObject, { before, after, uid, note, ...rest }: Details): void {
+    const changed = before && after && before !== after ? differences(before, after) : [];
+    const fields = changed.map((difference) => showChange(object, difference, this.masker));
+    const action = rest.action === 'update' && fields.length === 0 ? 'unchanged' : rest.action;
+    const change = {
+      key: keyOf(object),
+      ref: refOf(object),
+      ...rest,
+      action,
+      note: note && this.masker.text(note),
+      fields,
+    };
+    this.objects.set(change.key, { change, uid, before, after });
+  }
+
+  warn(message: string, object?: KubeObject): void {
+    this.warnings.push({ message: this.masker.text(message), object: object && keyOf(object) });
+  }
+
+  block(message: string, object?: KubeObject, liftedBy?: keyof Consents): void {
+    this.blockers.push({ message: this.masker.text(message), object: object && keyOf(object), liftedBy });
+  }
+
+  grant(what: keyof Draft['grants'], live: KubeObject): void {
+    this.grants[what].push({ object: keyOf(live), uid: live.metadata.uid });
+  }
+}

@@ -1,0 +1,96 @@
+import { DavitError, fieldAt, listAt, recordAt, stringAt } from '@davit/api';
+import { hasStatus, type KindRef, type KubeClient } from '@davit/kube';
+import {
+  applyWaves,
+  CRD,
+  contentOf,
+  describe,
+  groupKindOf,
+  isSecret,
+  type KubeObject,
+  keyOf,
+  type Revision,
+} from '@davit/manifest';
+import { SYSTEM_NAMESPACES } from '../objects/removal.ts';
+
+/** The CRD among `objects` that serves a kind in that version. */
+export function definitionOf({ apiVersion, kind }: KindRef, objects: KubeObject[]): KubeObject | undefined {
+  return objects.find(
+    (object) =>
+      groupKindOf(object) === CRD &&
+      stringAt(object, 'spec', 'names', 'kind') === kind &&
+      listAt(object, 'spec', 'versions').some(
+        (version) => `${stringAt(object, 'spec', 'group')}/${stringAt(version, 'name')}` === apiVersion,
+      ),
+  );
+}
+
+/**
+ * Turns objects as their author wrote them into what is sent: in order, each with a namespace if its kind has one,
+ * and with the addon's own namespace among them. `definitions` are CRDs that may not be in the cluster yet.
+ */
+export async function fitToCluster(
+  client: KubeClient,
+  revision: Revision,
+  definitions: KubeObject[],
+): Promise<Revision> {
+  const placed = await Promise.all(
+    revision.objects.map(async (object) => {
+      const namespaced = (await isNamespaced(client, object, definitions)) ?? Boolean(object.metadata.namespace);
+      const namespace = namespaced ? object.metadata.namespace || revision.namespace : undefined;
+      return sendable({ ...object, metadata: { ...object.metadata, namespace } });
+    }),
+  );
+  const keys = new Set<string>();
+  for (const object of placed) {
+    if (keys.has(keyOf(object)))
+      throw new DavitError('invalid-input', `${revision.info.name} declares ${describe(object)} twice.`);
+    keys.add(keyOf(object));
+  }
+  const home = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: revision.namespace } };
+  const needsHome =
+    !SYSTEM_NAMESPACES.has(revision.namespace) &&
+    placed.some(({ metadata }) => metadata.namespace === revision.namespace);
+  return { ...revision, objects: applyWaves(needsHome && !keys.has(keyOf(home)) ? [home, ...placed] : placed).flat() };
+}
+
+async function isNamespaced(
+  client: KubeClient,
+  type: KindRef,
+  definitions: KubeObject[],
+): Promise<boolean | undefined> {
+  const definition = definitionOf(type, definitions);
+  if (definition) return stringAt(definition, 'spec', 'scope') === 'Namespaced';
+  try {
+    return (await client.discovery.find(type))?.namespaced;
+  } catch (error) {
+    // The object's own dry run reports a group that is down.
+    if (hasStatus(error, 503)) return undefined;
+    throw error;
+  }
+}
+
+function sendable(written: KubeObject): KubeObject {
+  // Manifests exported from a cluster carry a status, UIDs and versions.
+  const object = contentOf(written);
+  if (isSecret(object) && object.stringData !== undefined) {
+    // A key dropped from stringData would stay in data for ever.
+    const { stringData, ...rest } = object;
+    const encoded = Object.entries(recordAt(stringData)).map(([key, value]) => {
+      if (typeof value !== 'string' && value !== null) {
+        throw new DavitError(
+          'invalid-input',
+          `${describe(object)}: stringData.${key} must be a string; put it in quotes.`,
+        );
+      }
+      return [key, Buffer.from(value ?? '').toString('base64')] as const;
+    });
+    return { ...rest, data: { ...recordAt(object, 'data'), ...Object.fromEntries(encoded) } };
+  }
+  if (groupKindOf(object) === 'ClusterRole.rbac.authorization.k8s.io' && fieldAt(object, 'aggregationRule')) {
+    // A controller writes the rules of an aggregated role.
+    const { rules: _rules, ...rest } = object;
+    return rest;
+  }
+  return object;
+}

@@ -1,0 +1,88 @@
+import type { Consents } from '@davit/api';
+import { CRD, describe, differences, digestOf, groupKindOf, type KubeObject } from '@davit/manifest';
+import type { ClusterAccess } from '../cluster-access.ts';
+import { missingInstallation } from '../records/installation.ts';
+import type { DryRunMemory } from './draft.ts';
+import { fitToCluster } from './fit.ts';
+import { type PreparedAddon, planAddon } from './plan-addon.ts';
+import { type Intent, placeIntents } from './relations.ts';
+
+/** A plan with the exact revisions that approving it applies. It holds secret values. */
+export interface PreparedPlan {
+  digest: string;
+  intents: Intent[];
+  consents: Consents;
+  addons: PreparedAddon[];
+  /** Davit's own CRD and namespace, where approval has to create them. */
+  installation: KubeObject[];
+  memory: DryRunMemory;
+}
+
+/** Plans a change. It only reads and dry-runs. */
+export async function planChange(cluster: ClusterAccess, intents: Intent[], consents: Consents): Promise<PreparedPlan> {
+  const definitions = intents
+    .flatMap(({ revision }) => revision?.objects ?? [])
+    .filter((object) => groupKindOf(object) === CRD);
+  const fitted = await Promise.all(
+    intents.map(async (intent) =>
+      intent.revision
+        ? { ...intent, revision: await fitToCluster(cluster.client, intent.revision, definitions) }
+        : intent,
+    ),
+  );
+  return planAgain(cluster, { intents: fitted, consents, memory: new Map() });
+}
+
+/** Plans the same revisions against the cluster as it is now. */
+export async function planAgain(
+  cluster: ClusterAccess,
+  { intents, consents, memory }: Pick<PreparedPlan, 'intents' | 'consents' | 'memory'>,
+): Promise<PreparedPlan> {
+  const [records, missing] = await Promise.all([cluster.records.list(), missingInstallation(cluster.client)]);
+  const planning = { cluster, consents, memory, addons: records };
+  const underWay = new Map<string, Promise<PreparedAddon[]>>();
+  for (const placement of placeIntents(intents, records)) {
+    const lineage = async () => {
+      const earlier = [
+        ...new Set((await Promise.all(placement.after.flatMap((name) => underWay.get(name) ?? []))).flat()),
+      ];
+      return [await planAddon(planning, placement, earlier), ...earlier];
+    };
+    underWay.set(placement.intent.name, lineage());
+  }
+  const addons = (await Promise.all(underWay.values())).flatMap((lineage) => lineage.slice(0, 1));
+  blockDoubleClaims(addons);
+  const installation = addons.some((addon) => addon.operation && isApprovable(addon)) ? missing : [];
+  return { digest: digestOf(addons.map(essenceOf)), intents, consents, addons, installation, memory };
+}
+
+export function isApprovable({ plan }: PreparedAddon): boolean {
+  return plan.changes && plan.blockers.length === 0;
+}
+
+/** Neither addon's dry run sees the other's object, as it does not exist yet. */
+function blockDoubleClaims(addons: PreparedAddon[]): void {
+  const creators = new Map<string, string>();
+  for (const { plan } of addons) {
+    for (const { key, ref, action } of plan.objects) {
+      if (action !== 'create' || groupKindOf(ref) === 'Namespace') continue;
+      const first = creators.get(key);
+      if (first) plan.blockers.push({ object: key, message: `${describe(ref)} is also part of ${first}.` });
+      else creators.set(key, plan.name);
+    }
+  }
+}
+
+/** What a reviewer agrees to. Status and resource versions move all the time, and are no part of it. */
+function essenceOf({ plan, draft, addon, operation }: PreparedAddon): unknown {
+  const objects = plan.objects.map(({ key, action, note }) => {
+    const { uid, before, after } = draft.objects.get(key) ?? {};
+    const changes = before && after && action !== 'unchanged' ? differences(before, after) : [];
+    const fields = changes.map((change) => ({
+      ...change,
+      path: change.path.map((step) => (typeof step === 'string' ? step : step.label)),
+    }));
+    return [key, action, uid, fields, action === 'delete' ? note : undefined];
+  });
+  return [plan.name, plan.action, operation?.revision, addon?.operation.id, plan.blockers.length > 0, objects];
+}

@@ -1,0 +1,125 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isRefusal, type KubeError } from '@davit/kube';
+import { describe, type KubeObject, keyOf, refOf } from '@davit/manifest';
+import { type DryRun, dryRun, projected } from '../objects/dry-run.ts';
+import { liveObject } from '../objects/lookup.ts';
+import { addonsMarkedOn, claimOn, marked, stampOf } from '../objects/ownership.ts';
+import { mayHoldData } from '../objects/removal.ts';
+import type { InventoryEntry } from '../records/addon-resource.ts';
+import type { Draft, Planning } from './draft.ts';
+import { whyUnverifiable } from './unverifiable.ts';
+
+export interface Subject {
+  addon: string;
+  desired: KubeObject;
+  /** As the applied revision has it. */
+  previous: KubeObject | undefined;
+  entry: InventoryEntry | undefined;
+  /** What the plan applies for this addon and those that it waits for. */
+  planned: KubeObject[];
+  /** The CRDs among those that it creates or changes. */
+  newDefinitions: KubeObject[];
+}
+
+/** Works out what applying one object would do. */
+export async function planObject(planning: Planning, draft: Draft, subject: Subject): Promise<void> {
+  const { addon, desired, previous, entry } = subject;
+  const name = describe(desired);
+  const sent = marked(desired, addon);
+  let live: KubeObject | undefined;
+  try {
+    live = await liveObject(planning.cluster.client, refOf(desired));
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    draft.add(desired, { action: entry ? 'update' : 'create', after: sent });
+    return draft.block(`${name} cannot be read: ${error.message}`, desired);
+  }
+  const uid = live?.metadata.uid;
+  const claim = live && claimOn(addon, desired, live, entry);
+
+  if (live?.metadata.deletionTimestamp) {
+    const finalizers = live.metadata.finalizers?.join(', ');
+    const state = `is terminating${finalizers ? `, held by ${finalizers}` : ''}`;
+    draft.add(desired, { action: 'create', uid, after: sent });
+    return draft.block(`${name} ${state}. Plan again once it is gone.`, desired);
+  }
+  if (live && claim === 'borrow') {
+    return draft.add(desired, {
+      action: 'unchanged',
+      uid,
+      before: live,
+      after: live,
+      note: 'It exists already, and is used as it is.',
+    });
+  }
+  if (live && entry?.stamp === stampOf(live) && isDeepStrictEqual(previous, desired)) {
+    return draft.add(desired, { action: 'unchanged', uid, before: live, after: live });
+  }
+
+  let note: string | undefined;
+  if (live && claim === 'foreign') {
+    note = `It belongs to ${ownerOf(live)}${planning.consents.adopt ? ', and is taken over' : ''}.`;
+    if (planning.consents.adopt) draft.grant('adopt', live);
+    else draft.block(`${name} already exists and belongs to ${ownerOf(live)}.`, desired, 'adopt');
+  }
+
+  const result = await rememberedDryRun(planning, subject, live, claim === 'foreign');
+  const action = live ? 'update' : 'create';
+  if (result.outcome === 'accepted') {
+    for (const warning of result.warnings) draft.warn(`${name}: ${warning}`, desired);
+    return draft.add(desired, { action, uid, note, before: live, after: live ? result.after : sent });
+  }
+
+  const before = live && projected(live, [sent, previous]);
+  if (live && result.outcome === 'immutable') {
+    const dataLoss = mayHoldData(desired) || undefined;
+    const why = immutableFields(result.error);
+    draft.add(desired, {
+      action: 'replace',
+      uid,
+      before,
+      after: sent,
+      dataLoss,
+      note: `${why} in place, so it is deleted and created again.`,
+    });
+    draft.grant('replace', live);
+    if (!planning.consents.replace) draft.block(`${name} must be replaced: ${why} in place.`, desired, 'replace');
+    if (dataLoss && !planning.consents.deleteData)
+      draft.block(`Replacing ${name} destroys its data.`, desired, 'deleteData');
+    return;
+  }
+
+  const excuse = whyUnverifiable(result.error, subject);
+  draft.add(desired, { action, uid, before, after: sent, note: excuse ? `Not validated: ${excuse}` : note });
+  if (!excuse) draft.block(`${name} is refused: ${result.error.message}`, desired);
+  else if (result.error.passing) draft.warn(`${name} could not be validated: ${result.error.message}`, desired);
+}
+
+async function rememberedDryRun(
+  { cluster, memory }: Planning,
+  { addon, desired }: Subject,
+  live: KubeObject | undefined,
+  adopt: boolean,
+): Promise<DryRun> {
+  const key = `${addon} ${keyOf(desired)} ${live ? stampOf(live) : ''}`;
+  const result = memory.get(key) ?? (await dryRun(cluster.client, { addon, desired, live, adopt }));
+  if (result.outcome === 'accepted') memory.set(key, result);
+  return result;
+}
+
+function ownerOf(live: KubeObject): string {
+  const { annotations, ownerReferences, managedFields } = live.metadata;
+  const [addon] = addonsMarkedOn(live);
+  const [owner] = ownerReferences ?? [];
+  const release = annotations?.['meta.helm.sh/release-name'];
+  const manager = managedFields?.find(({ subresource }) => !subresource)?.manager;
+  if (owner) return `${owner.kind} ${owner.name}`;
+  if (addon) return `the addon ${addon}`;
+  if (release) return `the Helm release ${release}`;
+  return manager ? `someone else (${manager})` : 'someone else';
+}
+
+/** Only the fields' names: the server's message quotes whole templates. */
+function immutableFields(error: KubeError): string {
+  return `${[...new Set(error.fields)].join(', ') || 'This'} cannot be changed`;
+}

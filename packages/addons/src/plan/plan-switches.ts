@@ -1,0 +1,33 @@
+import { keyOf, type Revision } from '@davit/manifest';
+import { type AnnotationSwitch, isStillClaimed, restorationsOf, rivalsOf } from '../objects/exclusive-annotations.ts';
+import type { Addon } from '../records/addon-resource.ts';
+import type { Draft, Planning } from './draft.ts';
+
+/** Plans the changes to other people's objects that exclusive annotations bring, and their undoing. */
+export async function planSwitches(
+  { cluster }: Planning,
+  draft: Draft,
+  addon: Addon | undefined,
+  revision: Revision | undefined,
+): Promise<void> {
+  const own = new Set(
+    [...(addon?.status.inventory ?? []), ...(revision?.objects ?? [])].map((object) => keyOf(object)),
+  );
+  const add = ({ live, annotation, to }: AnnotationSwitch, note: string) => {
+    const after = {
+      ...live,
+      metadata: { ...live.metadata, annotations: { ...live.metadata.annotations, [annotation]: to } },
+    };
+    draft.add(live, { action: 'update', uid: live.metadata.uid, before: live, after, note });
+    draft.grant('patch', live);
+  };
+  for (const rival of revision ? await rivalsOf(cluster.client, revision, own) : []) {
+    add(
+      rival,
+      `It is not the addon's. Only one ${rival.live.kind} can be the default; disabling the addon restores this one.`,
+    );
+  }
+  const ended = (addon?.status.patches ?? []).filter((patch) => !isStillClaimed(patch, revision));
+  for (const restoration of await restorationsOf(cluster.client, ended, own))
+    add(restoration, 'It becomes the default again.');
+}

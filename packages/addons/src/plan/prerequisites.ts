@@ -1,0 +1,41 @@
+import { stringAt } from '@davit/api';
+import { hasStatus } from '@davit/kube';
+import { parseQuantity, type Revision } from '@davit/manifest';
+import coerce from 'semver/functions/coerce.js';
+import satisfies from 'semver/functions/satisfies.js';
+import type { Draft, Planning } from './draft.ts';
+
+/** What `force` waives: the addon's Kubernetes range, and its minimum CPU and memory. */
+export async function checkPrerequisites(planning: Planning, draft: Draft, { info }: Revision): Promise<void> {
+  const unmet = (message: string) =>
+    planning.consents.force ? draft.warn(message) : draft.block(message, undefined, 'force');
+  const { client } = planning.cluster;
+
+  if (info.kubernetesVersion) {
+    // Distributions add suffixes, such as -eks-1234, that semver would take for a pre-release.
+    const version = coerce(await client.serverVersion())?.version ?? '';
+    if (!satisfies(version, info.kubernetesVersion)) {
+      unmet(`${info.name} needs Kubernetes ${info.kubernetesVersion}, and the cluster runs ${version}.`);
+    }
+  }
+
+  if (!info.minimum.cpu && !info.minimum.memory) return;
+  const nodes = await client.list({ apiVersion: 'v1', kind: 'Node' }).catch((error: unknown) => {
+    if (!hasStatus(error, 403)) throw error;
+    return [];
+  });
+  // A cluster that scales from zero, or whose nodes may not be listed, gives nothing to judge by.
+  if (nodes.length === 0) return;
+  for (const resource of ['cpu', 'memory'] as const) {
+    const needed = info.minimum[resource];
+    const total = nodes.reduce(
+      (sum, node) => sum + parseQuantity(stringAt(node, 'status', 'allocatable', resource) ?? '0'),
+      0,
+    );
+    if (needed && total < parseQuantity(needed)) {
+      const [wants, has] =
+        resource === 'cpu' ? ['CPU', total.toFixed(1)] : ['of memory', `${Math.floor(total / 2 ** 20)}Mi`];
+      unmet(`${info.name} needs ${needed} ${wants}, and the cluster's nodes have ${has} in all.`);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import { keyOf, type Revision } from '@davit/manifest';
+import { type Addon, isEnabled } from '../records/addon-resource.ts';
+
+/** What a user asks of one addon. */
+export type Intent =
+  | { action: 'enable' | 'sync' | 'rollback'; name: string; revision: Revision; requiredBy: string[] }
+  | { action: 'disable' | 'forget'; name: string; revision?: undefined };
+
+export interface Placement {
+  intent: Intent;
+  /** Addons of the same plan that go first. */
+  after: string[];
+  refusals: string[];
+}
+
+/** Orders the intents, and says which of them the other addons rule out. */
+export function placeIntents(intents: Intent[], addons: Addon[]): Placement[] {
+  const byName = new Map(intents.map((intent) => [intent.name, intent]));
+  const recorded = new Map(addons.map((addon) => [addon.name, addon]));
+  const bystanders = addons.filter((addon) => isEnabled(addon) && !byName.has(addon.name));
+  const relations = new Map<string, { requires: string[]; conflicts: string[] }>([
+    ...bystanders.map(({ name, operation }) => [name, operation] as const),
+    ...intents.flatMap(({ name, revision }) => (revision ? [[name, revision.info] as const] : [])),
+  ]);
+  const dependentsOf = (name: string, among: Addon[]) =>
+    among.filter(({ operation }) => operation.requires.includes(name)).map((addon) => addon.name);
+
+  const refusalsOf = ({ name, action, revision }: Intent): string[] => {
+    if (!revision) {
+      const needing = action === 'disable' ? dependentsOf(name, bystanders) : [];
+      return needing.length > 0
+        ? [`${name} is required by ${needing.join(', ')}. Disable that first, or both together.`]
+        : [];
+    }
+    const cycle = cycleThrough([name], (from) => relations.get(from)?.requires ?? []);
+    const rivals = [...relations].filter(
+      ([other, { conflicts }]) =>
+        other !== name && (conflicts.includes(name) || revision.info.conflicts.includes(other)),
+    );
+    return [
+      ...(cycle ? [`These addons require each other in a cycle: ${cycle.join(' → ')}.`] : []),
+      ...rivals.map(
+        ([other]) => `${name} conflicts with ${other}, which is ${byName.has(other) ? 'in the same plan' : 'enabled'}.`,
+      ),
+      ...revision.info.requires
+        .filter((needed) => !relations.has(needed))
+        .map((needed) => `${name} requires ${needed}, which is not enabled.`),
+    ];
+  };
+
+  const placed = new Map<string, Placement>();
+  const visited = new Set<string>();
+  const place = (intent: Intent | undefined): void => {
+    if (!intent || visited.has(intent.name)) return;
+    visited.add(intent.name);
+    const first = intent.revision ? intent.revision.info.requires : dependentsOf(intent.name, addons.filter(isEnabled));
+    for (const name of first) place(byName.get(name));
+    const waitsFor = (earlier: string) =>
+      first.includes(earlier) || (!intent.revision && areEntangled(recorded.get(earlier), recorded.get(intent.name)));
+    placed.set(intent.name, { intent, after: [...placed.keys()].filter(waitsFor), refusals: refusalsOf(intent) });
+  };
+  for (const intent of intents) place(intent);
+  return [...placed.values()];
+}
+
+function cycleThrough(trail: string[], next: (name: string) => string[]): string[] | undefined {
+  for (const name of next(trail.at(-1) ?? '')) {
+    const cycle =
+      name === trail[0] ? [...trail, name] : trail.includes(name) ? undefined : cycleThrough([...trail, name], next);
+    if (cycle) return cycle;
+  }
+  return undefined;
+}
+
+/** Removed at the same moment, each would keep a shared namespace for the other's sake. */
+function areEntangled(earlier: Addon | undefined, later: Addon | undefined): boolean {
+  const keys = new Set(later?.status.inventory.map((entry) => keyOf(entry)));
+  const isHeld = (namespace = '') => keys.has(keyOf({ apiVersion: 'v1', kind: 'Namespace', name: namespace }));
+  return earlier?.status.inventory.some((entry) => keys.has(keyOf(entry)) || isHeld(entry.namespace)) ?? false;
+}

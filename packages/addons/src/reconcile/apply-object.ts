@@ -1,0 +1,94 @@
+import { isDeepStrictEqual } from 'node:util';
+import { DavitError } from '@davit/api';
+import { assess } from '@davit/health';
+import { hasStatus, KubeError } from '@davit/kube';
+import { CRD, describe, groupKindOf, type KubeObject, keyOf, refOf, stageOf } from '@davit/manifest';
+import { NotYet, retrying } from '@davit/reconciler';
+import { faultAsNew } from '../objects/dry-run.ts';
+import { liveObject } from '../objects/lookup.ts';
+import { claimOn, fieldManagerOf, marked, stampOf } from '../objects/ownership.ts';
+import { absorbInstallers } from '../objects/takeover.ts';
+import { yieldFields } from '../objects/yield-fields.ts';
+import { type InventoryEntry, isGranted, type Operation } from '../records/addon-resource.ts';
+import { type Job, NeedsReview } from './job.ts';
+
+interface Application {
+  desired: KubeObject;
+  /** As the applied revision has it. */
+  previous?: KubeObject;
+  entry: InventoryEntry | undefined;
+  grants: Pick<Operation, 'adopt' | 'replace'>;
+}
+
+/** Brings one object to what is desired, and returns it. Undefined for a namespace that is only borrowed. */
+export async function applyObject(job: Job, application: Application): Promise<KubeObject | undefined> {
+  const { desired } = application;
+  const name = describe(desired);
+  // A CRD that was just applied takes a moment to be served in its new form.
+  const briefly = (error: KubeError) =>
+    [404, 409].includes(error.status) || (error.status === 500 && stageOf(desired) === 'dependent');
+  try {
+    const applied = await retrying(() => attempt(job, application), {
+      ...job,
+      briefly,
+      onWait: (reason) => job.onWait?.(`${name}: ${reason}`),
+    });
+    return applied && groupKindOf(applied) === CRD ? await established(job, applied) : applied;
+  } catch (error) {
+    throw error instanceof KubeError ? new DavitError(error.code, `${name} is refused: ${error.message}`) : error;
+  }
+}
+
+async function attempt(
+  { cluster: { client }, addon, signal }: Job,
+  application: Application,
+): Promise<KubeObject | undefined> {
+  const { desired, previous, entry, grants } = application;
+  const key = keyOf(desired);
+  const manager = fieldManagerOf(addon.name);
+  const live = await liveObject(client, refOf(desired));
+  if (live?.metadata.deletionTimestamp) throw new NotYet(assess(live).reason);
+  if (live && entry?.stamp === stampOf(live) && isDeepStrictEqual(previous, desired)) return live;
+
+  const claim = live && claimOn(addon.name, desired, live, entry);
+  if (claim === 'borrow') return undefined;
+  if (live && claim === 'foreign') {
+    if (!isGranted(grants.adopt, key, live)) throw new NeedsReview(`${describe(live)} belongs to someone else.`);
+    await absorbInstallers(client, live, manager, signal);
+  }
+
+  const object = marked(await yieldFields(client, desired, live), addon.name);
+  try {
+    // With the UID, the write cannot land on another object that has taken the name since.
+    return await client.apply(
+      { ...object, metadata: { ...object.metadata, uid: live?.metadata.uid } },
+      { manager, signal },
+    );
+  } catch (error) {
+    if (!live || !hasStatus(error, 422)) throw error;
+    if (error.fields.includes('metadata.uid')) throw new NotYet('It was created anew meanwhile.');
+    const fault = await faultAsNew(client, desired);
+    if (fault) throw fault;
+    if (!isGranted(grants.replace, key, live)) throw new NeedsReview(`${describe(live)} would have to be replaced.`);
+    await client.delete(refOf(live), { uid: live.metadata.uid, propagationPolicy: propagationFor(live), signal });
+    throw new NotYet('It is being replaced.');
+  }
+}
+
+/** A workload counts as gone only when its pods are. */
+export function propagationFor(object: KubeObject): 'Foreground' | 'Background' {
+  return stageOf(object) === 'workload' && object.kind !== 'Pod' ? 'Foreground' : 'Background';
+}
+
+function established(job: Job, definition: KubeObject): Promise<KubeObject> {
+  let latest: KubeObject | undefined = definition;
+  return retrying(async () => {
+    const live = latest ?? (await job.cluster.client.get(refOf(definition)));
+    latest = undefined;
+    const { health, reason } = assess(live);
+    if (live && health === 'Healthy') return live;
+    if (!live || health === 'Degraded')
+      throw new DavitError('cluster-error', `${describe(definition)}: ${live ? reason : 'It was deleted'}.`);
+    throw new NotYet(`Waiting for ${describe(definition)} to be established.`);
+  }, job);
+}

@@ -1,0 +1,188 @@
+import { isDeepStrictEqual } from 'node:util';
+import { messageOf } from '@davit/api';
+import { keyOf } from '@davit/manifest';
+import { Lease, LeaseLost, retrying, WorkQueue } from '@davit/reconciler';
+import type { ClusterAccess } from '../cluster-access.ts';
+import { Superseded } from '../records/addon-records.ts';
+import { type Addon, progressOf, SYSTEM_NAMESPACE } from '../records/addon-resource.ts';
+import { reportedStatus } from '../status/conditions.ts';
+import type { AddonMonitor } from '../status/monitor.ts';
+import type { AddonState } from '../status/observer.ts';
+import type { Job } from './job.ts';
+import { repairDrift } from './repair.ts';
+import { runOperation } from './run-operation.ts';
+
+/** The approving process does the work. Others give it this long to take the Lease. */
+const TAKE_OVER_AFTER_MS = 3000;
+const RETRY_AFTER_FAULT_MS = 60_000;
+/** Repairs slow down while something keeps undoing them. */
+const REPAIR_PAUSES_MS = [1000, 2000, 5000, 15_000, 60_000];
+const OBSERVE_AFTER_MS = 50;
+
+/** What this process knows and the Addon cannot say, such as that the cluster is away or who holds the Lease. */
+export interface LocalNote {
+  operation: string;
+  message: string;
+  /** The work has stopped, and that could not be recorded. */
+  fault: boolean;
+}
+
+interface Work {
+  operation: string;
+  stop: AbortController;
+  done: Promise<void>;
+}
+
+interface ControllerOptions {
+  /** Whether to keep this addon's status, finish its abandoned operation and repair it. */
+  looksAfter: (name: string) => boolean;
+  onNote: (name: string) => void;
+  onError: (name: string, error: unknown) => void;
+}
+
+/** Decides when this process works on an addon. The only way to an addon's objects leads through here. */
+export class AddonController {
+  readonly #cluster: ClusterAccess;
+  readonly #monitor: AddonMonitor;
+  readonly #options: ControllerOptions;
+  readonly #queue: WorkQueue;
+  readonly #work = new Map<string, Work>();
+  readonly #notes = new Map<string, LocalNote>();
+  readonly #takeOvers = new Map<string, { operation: string; at: number }>();
+  readonly #repairs = new Map<string, { streak: number; nextAt: number }>();
+  readonly #stopping = new AbortController();
+
+  constructor(cluster: ClusterAccess, monitor: AddonMonitor, options: ControllerOptions) {
+    this.#cluster = cluster;
+    this.#monitor = monitor;
+    this.#options = options;
+    this.#queue = new WorkQueue((name) => this.#reconcile(name), options.onError);
+  }
+
+  notice(name: string): void {
+    this.#queue.add(name, OBSERVE_AFTER_MS);
+  }
+
+  noteOn({ name, operation }: Addon): LocalNote | undefined {
+    const note = this.#notes.get(name);
+    return note?.operation === operation.id ? note : undefined;
+  }
+
+  /** Carries out the Addon's operation, in place of any earlier work on it. */
+  start(addon: Addon): void {
+    this.#begin(addon, async (job) => {
+      if (progressOf(job.addon).phase === 'Running') await runOperation(job);
+    });
+  }
+
+  /** Resolves when this process has ended its work on the addon and let go of the Lease. */
+  async idle(name: string): Promise<void> {
+    await this.#work.get(name)?.done;
+  }
+
+  async recordStatus(state: AddonState): Promise<void> {
+    const { addon } = state;
+    // What could not be read says nothing about the addon, and another Davit may see more.
+    if (state.incomplete || progressOf(addon).phase === 'Running') return;
+    const reported = reportedStatus(addon, state);
+    if (!isDeepStrictEqual({ ...addon.status, ...reported }, { health: undefined, sync: undefined, ...addon.status })) {
+      await this.#cluster.records.refreshStatus(addon, reported);
+    }
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    void this.#queue.stop();
+    await Promise.all([...this.#work.values()].map(({ done }) => done));
+  }
+
+  async #reconcile(name: string): Promise<void> {
+    const work = this.#work.get(name);
+    if (!work && !this.#options.looksAfter(name)) return;
+    const addon = await this.#monitor.addon(name);
+    if (work) {
+      // The watch may be behind, so only the server's word ends the work.
+      const stale =
+        !this.#options.looksAfter(name) ||
+        (addon?.operation.id !== work.operation &&
+          (await this.#cluster.records.get(name))?.operation.id !== work.operation);
+      if (stale) work.stop.abort(new Superseded());
+    } else if (addon && progressOf(addon).phase === 'Running') {
+      this.#takeOver(addon);
+    } else if (addon) {
+      const state = await this.#monitor.state(name);
+      if (!state) return;
+      if (state.addon.repair) this.#repair(state);
+      await this.recordStatus(state);
+    }
+  }
+
+  #takeOver(addon: Addon): void {
+    const known = this.#takeOvers.get(addon.name);
+    const due =
+      known?.operation === addon.operation.id
+        ? known
+        : { operation: addon.operation.id, at: Date.now() + TAKE_OVER_AFTER_MS };
+    this.#takeOvers.set(addon.name, due);
+    if (Date.now() < due.at) this.#queue.add(addon.name, due.at - Date.now());
+    else if (!this.#work.has(addon.name)) this.start(addon);
+  }
+
+  #repair({ addon, objects }: AddonState): void {
+    const own = new Set(addon.status.inventory.map((entry) => keyOf(entry)));
+    const drifted = new Set(
+      objects.filter(({ key, sync }) => sync === 'Drifted' && own.has(key)).map(({ key }) => key),
+    );
+    if (drifted.size === 0 && this.#notes.delete(addon.name)) this.#options.onNote(addon.name);
+    if (drifted.size === 0 || this.#work.has(addon.name)) return;
+    const last = this.#repairs.get(addon.name);
+    const now = Date.now();
+    if (last && now < last.nextAt) return this.#queue.add(addon.name, last.nextAt - now);
+    const streak =
+      last && now - last.nextAt < RETRY_AFTER_FAULT_MS ? Math.min(last.streak + 1, REPAIR_PAUSES_MS.length - 1) : 0;
+    this.#repairs.set(addon.name, { streak, nextAt: now + (REPAIR_PAUSES_MS[streak] ?? 0) });
+    this.#begin(addon, async (job) => {
+      if (job.addon.repair) await repairDrift(job, drifted);
+    });
+  }
+
+  #begin(addon: Addon, task: (job: Job) => Promise<void>): void {
+    const { name } = addon;
+    const operation = addon.operation.id;
+    const earlier = this.#work.get(name);
+    earlier?.stop.abort(new Superseded());
+    const stop = new AbortController();
+    const signal = AbortSignal.any([stop.signal, this.#stopping.signal]);
+    const note = (message: string, fault = false) => {
+      if (this.#notes.get(name)?.message === message) return;
+      this.#notes.set(name, { operation, message, fault });
+      this.#options.onNote(name);
+    };
+    const run = async () => {
+      await earlier?.done;
+      try {
+        await new Lease(this.#cluster.client, SYSTEM_NAMESPACE, `addon-${name}`).hold(
+          async (held) => {
+            if (this.#notes.delete(name)) this.#options.onNote(name);
+            const options = { signal: held, onWait: note };
+            // Whoever held the Lease before may have done it all.
+            const current = await retrying(() => this.#cluster.records.get(name), options);
+            if (current?.operation.id === operation) await task({ ...options, cluster: this.#cluster, addon: current });
+          },
+          { signal, onWait: note },
+        );
+        this.#notes.delete(name);
+      } catch (error) {
+        if (signal.aborted || error instanceof Superseded || error instanceof LeaseLost) return;
+        const masker = await this.#cluster.maskerFor(addon).catch(() => undefined);
+        note(masker?.text(messageOf(error)) ?? messageOf(error), true);
+        this.#takeOvers.set(name, { operation, at: Date.now() + RETRY_AFTER_FAULT_MS });
+      }
+    };
+    const done = run().finally(() => {
+      if (this.#work.get(name)?.stop === stop) this.#work.delete(name);
+      this.notice(name);
+    });
+    this.#work.set(name, { operation, stop, done });
+  }
+}

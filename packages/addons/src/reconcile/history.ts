@@ -1,0 +1,29 @@
+import type { OperationPhase } from '@davit/api';
+import type { Addon, PastOperation } from '../records/addon-resource.ts';
+
+const KEPT_REVISIONS = 10;
+const KEPT_ENTRIES = 30;
+
+/** The history with the approved operation as its last entry, in the given phase. */
+export function withProgress({ operation, status }: Addon, phase: OperationPhase, message: string): PastOperation[] {
+  const { id, action, approvedBy, approvedAt, version, revision } = operation;
+  const earlier = status.history
+    .filter((entry) => entry.id !== id)
+    .map((entry): PastOperation => (entry.phase === 'Running' ? { ...entry, phase: 'Superseded' } : entry));
+  const number = (earlier.at(-1)?.number ?? 0) + 1;
+  return [...earlier, { id, number, action, approvedBy, approvedAt, version, revision, phase, message }];
+}
+
+/** Keeps the last ten revisions and the applied one, each with at least its latest entry. */
+export function trimmed(history: PastOperation[], applied: string | undefined): PastOperation[] {
+  const newestFirst = [...new Set(history.toReversed().flatMap(({ revision }) => revision ?? []))];
+  const kept = new Set([...newestFirst.slice(0, KEPT_REVISIONS), applied]);
+  return history.filter((entry, index) => {
+    const isRecent = index >= history.length - KEPT_ENTRIES;
+    if (entry.revision === undefined) return isRecent;
+    return (
+      kept.has(entry.revision) &&
+      (isRecent || history.findLast(({ revision }) => revision === entry.revision) === entry)
+    );
+  });
+}

@@ -1,0 +1,66 @@
+import type { OperationPhase } from '@davit/api';
+import type { Verdict } from '@davit/health';
+import type { Masker } from '@davit/manifest';
+import { retrying } from '@davit/reconciler';
+import type { Addon, AddonStatus } from '../records/addon-resource.ts';
+import { reportedStatus } from '../status/conditions.ts';
+import { trimmed, withProgress } from './history.ts';
+import type { Job } from './job.ts';
+
+/** Shorter waits are not worth a write. */
+const NOTE_AFTER_MS = 1000;
+const LONGEST_MESSAGE = 2000;
+
+/** Writes an operation's progress into the Addon, one write at a time. */
+export class StatusWriter {
+  readonly #job: Job;
+  readonly #masker: Masker;
+  #addon: Addon;
+  #writing: Promise<unknown> = Promise.resolve();
+  #note: { message: string; timer?: NodeJS.Timeout } = { message: '' };
+
+  constructor(job: Job, masker: Masker) {
+    this.#job = job;
+    this.#masker = masker;
+    this.#addon = job.addon;
+  }
+
+  get addon(): Addon {
+    return this.#addon;
+  }
+
+  write(phase: OperationPhase, message: string, change: Partial<AddonStatus> = {}, verdict?: Verdict): Promise<void> {
+    this.dropNote();
+    const written = this.#writing.then(async () => {
+      const { cluster, signal } = this.#job;
+      const before = this.#addon;
+      const status = { ...before.status, ...change };
+      const history = withProgress(before, phase, this.#masker.text(message).slice(0, LONGEST_MESSAGE));
+      status.history = phase === 'Running' ? history : trimmed(history, status.revision);
+      const outcome = verdict && { ...verdict, reason: this.#masker.text(verdict.reason), sync: 'InSync' as const };
+      const next = { ...status, ...reportedStatus({ ...before, status }, outcome) };
+      const remaining = new Set(status.history.map(({ revision }) => revision));
+      const dropped = history.flatMap(({ revision }) => (revision && !remaining.has(revision) ? [revision] : []));
+      this.#addon = await retrying(() => cluster.records.writeStatus(before, next, signal), this.#job);
+      await retrying(() => cluster.revisions.delete(before.name, dropped), this.#job);
+    });
+    this.#writing = written.catch(() => {});
+    return written;
+  }
+
+  /** Says what the operation waits for, if it still does in a second. */
+  note(message: string): void {
+    if (message === this.#note.message) return;
+    this.#note.message = message;
+    // A note that cannot be written is no loss: the next real write reports the fault.
+    this.#note.timer ??= setTimeout(
+      () => void this.write('Running', this.#note.message).catch(() => {}),
+      NOTE_AFTER_MS,
+    );
+  }
+
+  dropNote(): void {
+    clearTimeout(this.#note.timer);
+    this.#note.timer = undefined;
+  }
+}

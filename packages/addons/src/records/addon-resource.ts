@@ -1,0 +1,123 @@
+import { AddonAction, DavitError, Health, ObjectRef, OperationPhase, Sync } from '@davit/api';
+import type { KubeObject } from '@davit/manifest';
+import { z } from 'zod';
+
+export const ADDON_KIND = { apiVersion: 'davit.dev/v1', kind: 'Addon' };
+export const SYSTEM_NAMESPACE = 'davit-system';
+
+/** Consent for one object, by key. With a UID it covers only that incarnation. */
+const Grant = z.object({ object: z.string(), uid: z.string().optional() });
+export type Grant = z.infer<typeof Grant>;
+
+const grants = z.array(Grant).default([]);
+const names = z.array(z.string()).default([]);
+
+const Approved = z.object({
+  id: z.string(),
+  action: AddonAction.exclude(['forget']),
+  approvedBy: z.string(),
+  approvedAt: z.string(),
+  version: z.string(),
+  /** The digest of the revision to apply. Absent for a disable. */
+  revision: z.string().optional(),
+});
+
+const Operation = Approved.extend({
+  requires: names,
+  conflicts: names,
+  /** Addons whose operations must succeed first. */
+  after: names,
+  replace: grants,
+  adopt: grants,
+  delete: grants,
+  patch: grants,
+  deleteData: z.boolean().default(false),
+});
+export type Operation = z.infer<typeof Operation>;
+
+const InventoryEntry = ObjectRef.extend({
+  uid: z.string().optional(),
+  /** See `stampOf`. */
+  stamp: z.string().optional(),
+});
+export type InventoryEntry = z.infer<typeof InventoryEntry>;
+
+/** An annotation of someone else's object that was "true" until the addon switched it off. */
+const AppliedPatch = ObjectRef.extend({ uid: z.string().optional(), annotation: z.string(), previous: z.string() });
+export type AppliedPatch = z.infer<typeof AppliedPatch>;
+
+const PastOperation = Approved.extend({ number: z.int(), phase: OperationPhase, message: z.string() });
+export type PastOperation = z.infer<typeof PastOperation>;
+
+export const AddonSpec = z.object({ operation: Operation, repair: z.boolean().optional() });
+
+export const AddonStatus = z.object({
+  observedGeneration: z.int().optional(),
+  /** The last revision that was applied whole. */
+  revision: z.string().optional(),
+  /** Every object that may exist because of the addon. Recorded before any is written. */
+  inventory: z.array(InventoryEntry).default([]),
+  /** What a disable or an upgrade left in place because it holds data. */
+  kept: z.array(InventoryEntry).default([]),
+  patches: z.array(AppliedPatch).default([]),
+  /** Oldest first. The last entry is the latest operation that was begun. */
+  history: z.array(PastOperation).default([]),
+  health: Health.optional(),
+  sync: Sync.optional(),
+  conditions: z
+    .array(
+      z.object({
+        type: z.string(),
+        status: z.string(),
+        reason: z.string(),
+        message: z.string(),
+        observedGeneration: z.int().optional(),
+        lastTransitionTime: z.string(),
+      }),
+    )
+    .default([]),
+});
+export type AddonStatus = z.infer<typeof AddonStatus>;
+
+export interface Addon {
+  name: string;
+  uid: string;
+  generation: number;
+  resourceVersion: string;
+  operation: Operation;
+  repair: boolean;
+  status: AddonStatus;
+}
+
+export function parseAddon(object: KubeObject): Addon {
+  const { name, uid = '', generation = 0, resourceVersion = '' } = object.metadata;
+  const parsed = z.object({ spec: AddonSpec, status: AddonStatus.prefault({}) }).safeParse(object);
+  if (!parsed.success) {
+    const [issue] = parsed.error.issues;
+    throw new DavitError(
+      'cluster-error',
+      `The Addon ${name} cannot be read: ${issue?.path.join('.')}: ${issue?.message}.`,
+    );
+  }
+  const { spec, status } = parsed.data;
+  return { name, uid, generation, resourceVersion, operation: spec.operation, repair: spec.repair ?? false, status };
+}
+
+/** How far the approved operation has come. */
+export function progressOf({ operation, status }: Addon): { phase: OperationPhase; message: string } {
+  const latest = status.history.at(-1);
+  return latest?.id === operation.id ? latest : { phase: 'Running', message: 'Approved, and about to start.' };
+}
+
+export function isEnabled(addon: Addon): boolean {
+  return addon.operation.action !== 'disable' || progressOf(addon).phase !== 'Succeeded';
+}
+
+/** The revision that best describes the addon: the approved one, else the last that there was. */
+export function latestRevisionOf({ operation, status }: Addon): string | undefined {
+  return operation.revision ?? status.history.findLast(({ revision }) => revision)?.revision;
+}
+
+export function isGranted(granted: Grant[], key: string, live: KubeObject): boolean {
+  return granted.some(({ object, uid }) => object === key && (uid === undefined || uid === live.metadata.uid));
+}

@@ -1,0 +1,186 @@
+import { type AddonDetail, type DriftedField, type Health, messageOf, type ObjectStatus, type Sync } from '@davit/api';
+import { bySeverity, findCause, type Verdict } from '@davit/health';
+import { LiveReader } from '@davit/kube';
+import { type KubeObject, keyOf, type Masker, type Revision, refOf } from '@davit/manifest';
+import type { ClusterAccess } from '../cluster-access.ts';
+import { rivalsOf } from '../objects/exclusive-annotations.ts';
+import { byKey, plainRef } from '../objects/lookup.ts';
+import { belongsTo, MANAGED_LABEL, stampOf } from '../objects/ownership.ts';
+import { type Addon, type InventoryEntry, isEnabled, latestRevisionOf, progressOf } from '../records/addon-resource.ts';
+import { attributed, driftOf } from './drift.ts';
+import { relatedTo } from './related.ts';
+import { addonVerdict, assessInCluster } from './verdicts.ts';
+
+export interface AddonState {
+  addon: Addon;
+  /** The approved one, or for a disabled addon the last. Unmasked. */
+  revision: Revision | undefined;
+  masker: Masker;
+  health: Health | null;
+  sync: Sync | null;
+  reason: string;
+  cause: AddonDetail['cause'];
+  /** Problems first. */
+  objects: ObjectStatus[];
+  /** The addon's objects that exist. Unmasked. */
+  live: KubeObject[];
+  /** Something could not be read. */
+  incomplete: boolean;
+}
+
+type Finding = ObjectStatus & { cause?: AddonDetail['cause']; live?: KubeObject; incomplete?: boolean };
+
+/** Reads one addon's health and drift from live objects, and reports when that is worth doing again. */
+export class AddonObserver {
+  readonly #cluster: ClusterAccess;
+  readonly #reader: LiveReader;
+  /** By key: the recorded stamp that the watch is known to have reached. */
+  readonly #caughtUp = new Map<string, string | undefined>();
+  readonly #drift = new Map<string, { basis: string; fields: DriftedField[] }>();
+  #keys = new Set<string>();
+  #masking: { basis: string; masker: Masker } | undefined;
+
+  constructor(cluster: ClusterAccess, onChange: () => void) {
+    this.#cluster = cluster;
+    this.#reader = new LiveReader(cluster.watches, (object) => {
+      const isAnotherAddons = object?.metadata.labels?.[MANAGED_LABEL] && !this.#keys.has(keyOf(object));
+      if (!isAnotherAddons) onChange();
+    });
+  }
+
+  async observe(addon: Addon): Promise<AddonState> {
+    const { name, status } = addon;
+    const { phase, message } = progressOf(addon);
+    this.#keys = new Set(status.inventory.map((entry) => keyOf(entry)));
+    const [revision, masker] = await Promise.all([
+      this.#cluster.revisions.find(name, latestRevisionOf(addon)),
+      this.#masker(addon),
+    ]);
+    // Halfway through an operation there is nothing settled to compare with.
+    const approved = phase === 'Succeeded' && isEnabled(addon) ? revision : undefined;
+    const desired = byKey(approved?.objects);
+    const lists = new Map<string, Promise<Map<string, KubeObject>>>();
+    const own = await Promise.all(
+      status.inventory.map((entry) => this.#inspect(addon, entry, desired.get(keyOf(entry)), masker, lists)),
+    );
+    const rivals = approved ? await this.#rivals(addon, approved, masker) : [];
+    this.#reader.releaseUnused();
+
+    const findings = [...own, ...rivals].map((finding) => ({ ...finding, reason: masker.text(finding.reason) }));
+    findings.sort((a, b) => bySeverity(a, b) || Number(b.sync === 'Drifted') - Number(a.sync === 'Drifted'));
+    let verdict: Verdict = addonVerdict(findings);
+    if (phase === 'Failed' || phase === 'NeedsReview') verdict = { health: 'Degraded', reason: message };
+    else if (phase === 'Running' && (verdict.health !== 'Degraded' || !addon.operation.revision))
+      verdict = { health: 'Progressing', reason: message };
+    const syncs = new Set(findings.map(({ sync }) => sync));
+    const sync = syncs.has('Drifted') ? 'Drifted' : syncs.has('Unknown') || !approved ? 'Unknown' : 'InSync';
+    return {
+      addon,
+      revision,
+      masker,
+      ...(isEnabled(addon) ? { ...verdict, sync } : { health: null, sync: null, reason: '' }),
+      cause: verdict.reason === message ? undefined : findings[0]?.cause,
+      objects: findings.map(({ key, ref, health, reason, sync, drift }) => ({ key, ref, health, reason, sync, drift })),
+      live: findings.flatMap(({ live }) => live ?? []),
+      incomplete: findings.some(({ incomplete }) => incomplete),
+    };
+  }
+
+  close(): void {
+    this.#reader.close();
+  }
+
+  async #masker(addon: Addon): Promise<Masker> {
+    const basis = `${addon.operation.id} ${addon.status.revision}`;
+    if (this.#masking?.basis !== basis) this.#masking = { basis, masker: await this.#cluster.maskerFor(addon) };
+    return this.#masking.masker;
+  }
+
+  async #inspect(
+    addon: Addon,
+    entry: InventoryEntry,
+    desired: KubeObject | undefined,
+    masker: Masker,
+    lists: Map<string, Promise<Map<string, KubeObject>>>,
+  ): Promise<Finding> {
+    const row = { key: keyOf(entry), ref: plainRef(entry), drift: [] };
+    let live: KubeObject | undefined;
+    try {
+      live = await this.#find(entry, lists);
+    } catch (error) {
+      return { ...row, health: 'Unknown', reason: messageOf(error), sync: 'Unknown', incomplete: true };
+    }
+    if (!live || !belongsTo(addon.name, live, entry)) {
+      const reason = live ? "Someone else's object has taken its name" : 'It does not exist';
+      return { ...row, health: 'Missing', reason, sync: desired ? 'Drifted' : 'Unknown' };
+    }
+    const own = await assessInCluster(this.#cluster.client, live);
+    const cause = own.health === 'Healthy' ? undefined : findCause(live, await relatedTo(this.#reader, live));
+    const { health, reason } = cause ?? own;
+    const found = {
+      ...row,
+      live,
+      health,
+      reason,
+      cause: health === 'Healthy' ? undefined : { ref: cause?.ref ?? row.ref, container: cause?.container },
+    };
+    if (!desired) return { ...found, sync: 'Unknown' };
+    try {
+      const drift = entry.stamp === stampOf(live) ? [] : await this.#driftOf(addon, desired, live, masker);
+      return { ...found, drift, sync: drift.length > 0 ? 'Drifted' : 'InSync' };
+    } catch {
+      // A viewer may not dry-run, and a webhook may be down. Neither changes the object's health.
+      return { ...found, sync: 'Unknown' };
+    }
+  }
+
+  async #find(
+    entry: InventoryEntry,
+    lists: Map<string, Promise<Map<string, KubeObject>>>,
+  ): Promise<KubeObject | undefined> {
+    const { client } = this.#cluster;
+    const { apiVersion } = (await client.discovery.findInAnyVersion(entry)) ?? entry;
+    const kind = `${apiVersion} ${entry.kind}`;
+    const list =
+      lists.get(kind) ?? this.#reader.list({ apiVersion, kind: entry.kind, labelSelector: MANAGED_LABEL }).then(byKey);
+    lists.set(kind, list);
+    const key = keyOf(entry);
+    const watched = (await list).get(key);
+    const isCaughtUp = this.#caughtUp.has(key) && this.#caughtUp.get(key) === entry.stamp;
+    // An object that is not applied yet needs no second look.
+    if (entry.uid === undefined || (watched && (isCaughtUp || stampOf(watched) === entry.stamp))) return watched;
+    // The watch may lag behind the apply, and would then show the former version as healthy. Or the label is gone.
+    const fresh = await client.get({ ...plainRef(entry), apiVersion });
+    if (fresh && fresh.metadata.resourceVersion === watched?.metadata.resourceVersion)
+      this.#caughtUp.set(key, entry.stamp);
+    return fresh;
+  }
+
+  async #driftOf(addon: Addon, desired: KubeObject, live: KubeObject, masker: Masker): Promise<DriftedField[]> {
+    const basis = `${addon.status.revision} ${stampOf(live)}`;
+    const known = this.#drift.get(keyOf(live));
+    const fields =
+      known?.basis === basis ? known.fields : await driftOf(this.#cluster.client, addon.name, desired, live, masker);
+    this.#drift.set(keyOf(live), { basis, fields });
+    return fields;
+  }
+
+  async #rivals(addon: Addon, revision: Revision, masker: Masker): Promise<Finding[]> {
+    const rivals = await rivalsOf(this.#reader, revision, this.#keys).catch(() => []);
+    return rivals.map(({ live, annotation, to }) => ({
+      key: keyOf(live),
+      ref: refOf(live),
+      health: 'Healthy',
+      reason: "It is not the addon's, but claims to be the default too",
+      sync: 'Drifted',
+      drift: [
+        attributed(
+          addon.name,
+          live,
+          { path: ['metadata', 'annotations', annotation], before: 'true', after: to },
+          masker,
+        ),
+      ],
+    }));
+  }
+}
