@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { controlFor, labelFor, withDefaults, withoutDefaults } from './schema.ts';
+
+const schema = {
+  properties: {
+    replicas: { type: 'integer', default: 1 },
+    flags: { type: 'array', items: { type: 'string' }, default: ['-v'] },
+    limits: { properties: { cpu: { type: 'string', default: '1' }, memory: { type: 'string' } } },
+    selector: { additionalProperties: { type: 'string' }, default: { os: 'linux' } },
+  },
+};
+
+test.each([
+  undefined,
+  { replicas: 0 },
+  { flags: [] },
+  { limits: { memory: '1Gi' } },
+  { selector: { os: 'linux', disk: 'ssd' } },
+  { undeclared: { empty: {} } },
+])('the form gives back %j as it got it', (stored) => {
+  expect(withoutDefaults(schema, withDefaults(schema, stored))).toEqual(stored);
+});
+
+test('leaves out what equals its default', () => {
+  expect(withoutDefaults(schema, { replicas: 1, flags: ['-v'], limits: { cpu: '2' } })).toEqual({
+    limits: { cpu: '2' },
+  });
+});
+
+test.each([{}, { oneOf: [] }, { type: ['string', 'number'] }, { type: 'object' }, { type: 'array', items: {} }])(
+  'falls back to YAML for %j',
+  (property) => expect(controlFor(property)).toBe('yaml'),
+);
+
+test('words a key that has no title', () => {
+  expect(labelFor('kubeletInsecureTLS', {})).toBe('Kubelet insecure TLS');
+});
