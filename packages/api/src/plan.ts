@@ -15,11 +15,20 @@ export const Consents = z.object({
 });
 export type Consents = z.infer<typeof Consents>;
 
+export const CONSENT_FLAGS: Record<keyof Consents, string> = {
+  replace: '--replace',
+  adopt: '--adopt',
+  deleteData: '--delete-data',
+  force: '--force',
+};
+
 export const AddonChoice = AddonSettings.extend({
   /** `name`, `source/name`, a path or a URL. */
   addon: z.string().min(1),
   /** Installs it under another name. */
   name: z.string().optional(),
+  /** Assignments such as `a.b=c`, typed by the addon's schema and laid over `values`. */
+  set: z.array(z.string()).optional(),
 });
 export type AddonChoice = z.infer<typeof AddonChoice>;
 

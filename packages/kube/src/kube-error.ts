@@ -62,7 +62,8 @@ const SOCKET_CAUSES: Record<string, string> = {
   EAI_AGAIN: 'the name does not resolve',
   EHOSTUNREACH: 'there is no route to it',
   ENETUNREACH: 'there is no route to it',
-  ETIMEDOUT: 'it did not answer in time',
+  ETIMEDOUT: 'the connection timed out',
+  NoAnswer: 'it took the connection but did not answer in time',
 };
 
 function codeOf(status: number) {

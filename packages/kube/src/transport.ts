@@ -108,7 +108,7 @@ export class Transport {
       const outgoing = send(url, { ...options, method: request.method ?? 'GET', headers }, resolve);
       // The socket's own timeout does not run while connecting through a proxy.
       const timeoutMs = request.timeoutMs ?? TIMEOUT_MS;
-      const giveUp = () => fail(Object.assign(new Error('timed out'), { code: 'ETIMEDOUT' }));
+      const giveUp = () => fail({ code: outgoing.socket?.connecting === false ? 'NoAnswer' : 'ETIMEDOUT' });
       const abort = () => fail(request.signal?.reason);
       const fail = (error: unknown) => {
         finish();

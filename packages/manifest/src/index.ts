@@ -6,6 +6,7 @@ export * from './masker.ts';
 export * from './order.ts';
 export * from './quantity.ts';
 export * from './revision.ts';
+export * from './scope.ts';
 export * from './selector.ts';
 export * from './template/index.ts';
 export * from './yaml/index.ts';

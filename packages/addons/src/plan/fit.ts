@@ -1,9 +1,9 @@
-import { DavitError, fieldAt, listAt, recordAt, stringAt } from '@davit/api';
+import { DavitError, fieldAt, recordAt, stringAt } from '@davit/api';
 import { hasStatus, type KindRef, type KubeClient } from '@davit/kube';
 import {
   applyWaves,
-  CRD,
   contentOf,
+  definitionOf,
   describe,
   groupKindOf,
   isSecret,
@@ -12,18 +12,6 @@ import {
   type Revision,
 } from '@davit/manifest';
 import { SYSTEM_NAMESPACES } from '../objects/removal.ts';
-
-/** The CRD among `objects` that serves a kind in that version. */
-export function definitionOf({ apiVersion, kind }: KindRef, objects: KubeObject[]): KubeObject | undefined {
-  return objects.find(
-    (object) =>
-      groupKindOf(object) === CRD &&
-      stringAt(object, 'spec', 'names', 'kind') === kind &&
-      listAt(object, 'spec', 'versions').some(
-        (version) => `${stringAt(object, 'spec', 'group')}/${stringAt(version, 'name')}` === apiVersion,
-      ),
-  );
-}
 
 /**
  * Turns objects as their author wrote them into what is sent: in order, each with a namespace if its kind has one,

@@ -1,6 +1,5 @@
 import type { KubeError } from '@davit/kube';
-import { describe, groupKindOf, type KubeObject, keyOf } from '@davit/manifest';
-import { definitionOf } from './fit.ts';
+import { definitionOf, describe, groupKindOf, type KubeObject, keyOf } from '@davit/manifest';
 
 /** Kinds that admission looks up when another object names them. */
 const LOOKED_UP = new Set(['ServiceAccount', 'PriorityClass', 'RuntimeClass', 'Role', 'ClusterRole']);

@@ -75,9 +75,8 @@ export class AddonController {
     });
   }
 
-  /** Resolves when this process has ended its work on the addon and let go of the Lease. */
-  async idle(name: string): Promise<void> {
-    await this.#work.get(name)?.done;
+  isWorkingOn(name: string): boolean {
+    return this.#work.has(name);
   }
 
   async recordStatus(state: AddonState): Promise<void> {

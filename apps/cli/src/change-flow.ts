@@ -1,0 +1,115 @@
+import { type Consents, DavitError, type PlanRequest } from '@davit/api';
+import { follow, type ManagedCluster, type Outcome, type Review } from '@davit/fleet';
+import { type Command, Option } from 'commander';
+import { EXIT } from './exit-status.ts';
+import { duration } from './flag-values.ts';
+import type { Invocation } from './invocation.ts';
+import { blockerText, planText } from './output/plan-text.ts';
+import { healthWord } from './output/status-words.ts';
+import { ask, canAsk, print, printError, printProgress, toned } from './output/terminal.ts';
+
+export interface ChangeFlags extends Consents {
+  yes?: boolean;
+  confirm?: string;
+  diff?: boolean;
+  wait: boolean;
+  timeout: number;
+  exitCode?: boolean;
+}
+
+/** With `--yes` nobody has read the plan, so one that the cluster has overtaken is simply made again. */
+const UNATTENDED_TRIES = 4;
+
+export function withChangeFlags(command: Command): Command {
+  return command
+    .option('-y, --yes', 'apply the plan without asking')
+    .option('--confirm <context>', 'the name of a protected cluster')
+    .option('--diff', 'show every changed field, and the manifests of new objects')
+    .option('--no-wait', 'end once the objects are applied and pruned, without waiting for health')
+    .addOption(new Option('--timeout <duration>', 'how long to wait').argParser(duration).default(360_000, '6m'))
+    .option('--exit-code', 'exit with 3 if changes are left pending');
+}
+
+/** The one way in which a command changes a cluster: plan, show, ask, approve, follow. */
+export async function planAndApply(invocation: Invocation, request: PlanRequest, flags: ChangeFlags): Promise<void> {
+  const cluster = await invocation.cluster();
+  const { reviews } = cluster.addons;
+  let review = await reviews.create(request);
+  for (let tries = 1; ; tries++) {
+    if (!invocation.json) print(planText(review, flags.diff ?? false) || 'No changes.');
+    const pending = review.plan.addons.some(({ changes, blockers }) => changes && blockers.length === 0);
+    const consent = pending ? await obtainConsent(cluster, review, flags, invocation.json) : undefined;
+    if (!consent) {
+      if (pending) printProgress(`\nNothing was changed.${canAsk() ? '' : ' Add --yes to apply this plan.'}`);
+      if (pending && flags.exitCode) process.exitCode = EXIT.pending;
+      return report(
+        invocation,
+        review,
+        pending || !flags.yes || !flags.wait ? [] : await followAll(cluster, review, [], flags),
+        false,
+      );
+    }
+    try {
+      const approved = await reviews.approve(review.plan.id, { digest: review.plan.digest, ...consent });
+      return report(invocation, review, await followAll(cluster, review, approved, flags), true);
+    } catch (error) {
+      const fresh = error instanceof DavitError && error.code === 'plan-outdated' ? error.details.plan : undefined;
+      if (!fresh || (flags.yes && tries >= UNATTENDED_TRIES)) throw error;
+      printProgress('\nThe cluster has changed since that plan was made, so it was refused. Here is a fresh one.\n');
+      review = reviews.get(fresh.id);
+    }
+  }
+}
+
+async function obtainConsent(
+  cluster: ManagedCluster,
+  review: Review,
+  flags: ChangeFlags,
+  json: boolean,
+): Promise<{ confirm?: string } | undefined> {
+  if (!flags.yes && !canAsk()) return undefined;
+  await cluster.assertChangeable(cluster.name);
+  if (!flags.yes && json) printProgress(planText(review, flags.diff ?? false));
+  if (cluster.guard === 'protected' && flags.confirm === undefined) {
+    if (canAsk()) return { confirm: await ask(`\n${cluster.name} is protected. Type its name to apply this plan: `) };
+    throw new DavitError('confirmation-needed', `${cluster.name} is protected. Add --confirm with its name.`);
+  }
+  const agreed = flags.yes || /^y(es)?$/i.test(await ask(`\nApply this plan to ${cluster.name}? [y/N] `));
+  return agreed ? { confirm: flags.confirm } : undefined;
+}
+
+/** An addon that needed no change is waited for too: success must mean that it works. */
+async function followAll(
+  cluster: ManagedCluster,
+  { prepared }: Review,
+  approved: Parameters<typeof follow>[1][],
+  flags: ChangeFlags,
+): Promise<Outcome[]> {
+  const unchanged = prepared.addons.flatMap(({ plan, addon, revision }) =>
+    flags.wait && addon && revision && !plan.changes && plan.blockers.length === 0 ? [addon] : [],
+  );
+  const onProgress = (name: string, message: string) => printProgress(toned('faint', `${name}: ${message}`));
+  return Promise.all(
+    [...approved, ...unchanged].map((addon) =>
+      follow(cluster.addons, addon, { untilHealthy: flags.wait, timeoutMs: flags.timeout, onProgress }),
+    ),
+  );
+}
+
+function report(invocation: Invocation, { plan }: Review, results: Outcome[], applied: boolean): void {
+  const forgotten = applied && plan.action === 'forget' ? plan.addons.map(({ name }) => `${name}: Forgotten.`) : [];
+  const done = results
+    .filter(({ ok }) => ok)
+    .map(({ name, health, message }) => `${name}: ${health ? healthWord(health) : message}`);
+  invocation.show({ plan, applied, results }, () => [...forgotten, ...done].join('\n'));
+  const failures = [
+    ...plan.addons.flatMap(({ name, blockers: [first] }) =>
+      first ? [`${name} is blocked: ${blockerText(first)}`] : [],
+    ),
+    ...results
+      .filter(({ ok }) => !ok)
+      .map(({ name, health, message }) => `${name}${health ? ` is ${health}` : ''}: ${message}`),
+  ];
+  for (const failure of failures) printError(failure);
+  if (failures.length > 0) process.exitCode = EXIT.failed;
+}

@@ -1,0 +1,84 @@
+import { Consents, type PlanRequest } from '@davit/api';
+import { Argument, type Command } from 'commander';
+import { choicesFrom, type SettingFlags, withSettingFlags } from '../addon-settings.ts';
+import { type ChangeFlags, planAndApply, withChangeFlags } from '../change-flow.ts';
+import { wholeNumber } from '../flag-values.ts';
+import { Invocation } from '../invocation.ts';
+
+const DELETE_DATA = 'also delete claims, CRDs that have instances, and namespaces that hold other objects';
+
+function withConsentFlags(command: Command): Command {
+  return withChangeFlags(command)
+    .option('--replace', 'delete and recreate objects that cannot be changed in place')
+    .option('--adopt', 'take over objects that belong to someone else')
+    .option('--delete-data', DELETE_DATA)
+    .option('--force', "waive the addon's prerequisites");
+}
+
+function change(command: Command, request: PlanRequest): Promise<void> {
+  const flags = command.opts<ChangeFlags>();
+  return Invocation.run(command, (invocation) =>
+    planAndApply(invocation, { ...request, ...Consents.parse(flags) }, flags),
+  );
+}
+
+export function addAddonChanges(addons: Command): void {
+  withConsentFlags(withSettingFlags(addons.command('enable')))
+    .description('install, configure or upgrade addons')
+    .argument('[addons...]', 'a name, source/name, path or URL, or - for standard input')
+    .option('--defaults', 'add the addons that are enabled by default')
+    .option('--reset-values', 'forget the stored settings')
+    .action(
+      async (
+        references: string[],
+        flags: SettingFlags & { defaults?: boolean; resetValues?: boolean },
+        command: Command,
+      ) => {
+        const { defaults, resetValues } = flags;
+        await change(command, {
+          action: 'enable',
+          addons: await choicesFrom(references, flags),
+          defaults,
+          resetValues,
+        });
+      },
+    );
+
+  withChangeFlags(addons.command('disable'))
+    .description('remove addons, and nothing of anyone else')
+    .argument('<names...>')
+    .option('--delete-data', DELETE_DATA)
+    .action((names: string[], _flags: unknown, command: Command) => change(command, { action: 'disable', names }));
+
+  withConsentFlags(addons.command('sync'))
+    .description('undo drift, or finish a change that stopped')
+    .argument('<names...>')
+    .action((names: string[], _flags: unknown, command: Command) => change(command, { action: 'sync', names }));
+
+  withConsentFlags(addons.command('rollback'))
+    .description('go back to an earlier revision')
+    .argument('<name>')
+    .argument('[revision]', 'a number from "davit addons history" (default: the last good one)', wholeNumber(1, 1e9))
+    .action((name: string, to: number | undefined, _flags: unknown, command: Command) =>
+      change(command, { action: 'rollback', name, to }),
+    );
+
+  withChangeFlags(addons.command('forget'))
+    .description("drop Davit's records of addons, and leave their objects running")
+    .argument('<names...>')
+    .action((names: string[], _flags: unknown, command: Command) => change(command, { action: 'forget', names }));
+
+  addons
+    .command('repair')
+    .description('choose whether a running server undoes drift by itself')
+    .argument('<name>')
+    .addArgument(new Argument('<setting>').choices(['on', 'off']))
+    .option('--confirm <context>', 'the name of a protected cluster')
+    .action((name: string, setting: string, { confirm }: { confirm?: string }, command: Command) =>
+      Invocation.run(command, async (invocation) => {
+        const repair = setting === 'on';
+        await (await invocation.cluster()).addons.setRepair(name, repair, confirm);
+        invocation.show({ name, repair }, () => `Automatic repair of ${name} is ${setting}.`);
+      }),
+    );
+}

@@ -1,0 +1,75 @@
+import type { AddonDetail, AddonSummary, HistoryEntry } from '@davit/api';
+import { describe, toYaml } from '@davit/manifest';
+import { healthWord, syncWord } from './status-words.ts';
+import { table } from './table.ts';
+import { toned } from './terminal.ts';
+
+export function addonTable(addons: AddonSummary[]): string {
+  return table(
+    ['NAME', 'SOURCE', 'VERSION', 'STATE', 'HEALTH', 'SYNC', 'CAUSE'],
+    addons.map(({ name, source, version, enabled, health, sync, reason }) => [
+      name,
+      source,
+      version,
+      enabled ? 'enabled' : toned('faint', 'disabled'),
+      healthWord(health),
+      syncWord(sync),
+      health === 'Healthy' ? '' : reason,
+    ]),
+  );
+}
+
+export function statusText(addon: AddonDetail): string {
+  const { name, version, source, operation, objects, settings, availableVersion } = addon;
+  const title = `${toned('strong', [name, version].filter(Boolean).join(' '))} (${source})`;
+  if (!addon.enabled) return `${title} is disabled.\n${addon.description}`.trimEnd();
+  const facts = [
+    `${title}: ${healthWord(addon.health)}, ${syncWord(addon.sync)}`,
+    addon.reason,
+    operation &&
+      `Last change: ${operation.action} by ${operation.approvedBy} at ${operation.approvedAt} (${operation.phase}).`,
+    availableVersion !== undefined &&
+      `Its source has changed${availableVersion && ` (${availableVersion})`}; "davit addons enable ${name}" upgrades it.`,
+    addon.repair && 'Drift is repaired automatically while "davit serve" runs.',
+    addon.requiredBy.length > 0 && `Required by ${addon.requiredBy.join(', ')}.`,
+  ];
+  const rows = objects.map(({ ref, health, sync, reason }) => [
+    describe(ref),
+    healthWord(health),
+    syncWord(sync),
+    health === 'Healthy' ? '' : reason,
+  ]);
+  const drift = objects.flatMap(({ ref, drift }) =>
+    drift.map(({ path, before, after, changedBy }) => [
+      describe(ref),
+      path,
+      before ?? '(none)',
+      after ?? '(none)',
+      changedBy,
+    ]),
+  );
+  return [
+    facts.filter(Boolean).join('\n'),
+    table(['OBJECT', 'HEALTH', 'SYNC', 'CAUSE'], rows),
+    drift.length > 0 && table(['DRIFTED OBJECT', 'FIELD', 'LIVE', 'APPROVED', 'CHANGED BY'], drift),
+    Object.keys(settings).length > 0 && toYaml({ settings }).trimEnd(),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function historyTable(history: HistoryEntry[]): string {
+  if (history.length === 0) return 'It has never been enabled here.';
+  return table(
+    ['REVISION', 'ACTION', 'VERSION', 'OUTCOME', 'APPROVED', 'BY', 'MESSAGE'],
+    history.map(({ number, current, action, version, phase, approvedAt, approvedBy, message }) => [
+      `${number}${current ? ' (current)' : ''}`,
+      action,
+      version,
+      phase,
+      approvedAt.replace(/\.\d+Z$/, 'Z'),
+      approvedBy,
+      message,
+    ]),
+  );
+}

@@ -1,0 +1,80 @@
+import {
+  type AddonPlan,
+  CONSENT_FLAGS,
+  type Finding,
+  type ObjectAction,
+  type ObjectChange,
+  type Plan,
+} from '@davit/api';
+import type { Review } from '@davit/fleet';
+import { describe } from '@davit/manifest';
+import { fieldLine } from './status-words.ts';
+import { type Tone, toned } from './terminal.ts';
+
+const SIGNS: Record<ObjectAction, [string, Tone]> = {
+  create: ['+', 'good'],
+  update: ['~', 'busy'],
+  replace: ['±', 'bad'],
+  delete: ['-', 'bad'],
+  keep: ['=', 'faint'],
+  unchanged: [' ', 'faint'],
+};
+const MOST_FIELDS = 20;
+
+/** With `full`, every changed field, and the manifest of each new object. */
+export function planText(review: Review, full: boolean): string {
+  const { plan } = review;
+  const parts = plan.addons.map((addon) => addonText(plan, addon, full ? review : undefined));
+  if (plan.setup.length > 0) parts.push(`For its own records, Davit also creates: ${plan.setup.join(', ')}.`);
+  return parts.join('\n\n');
+}
+
+function addonText(plan: Plan, addon: AddonPlan, full: Review | undefined): string {
+  const { name, action, fromVersion, toVersion, requiredBy, objects } = addon;
+  if (!addon.changes && addon.blockers.length === 0 && !objects.some((object) => object.action === 'keep')) {
+    return `${name}: ${action === 'disable' ? 'not enabled, ' : ''}no changes.`;
+  }
+  const versions = [...new Set([fromVersion, toVersion].filter(Boolean))].join(' → ');
+  const title = [action.replace(/^./, (first) => first.toUpperCase()), name, versions, 'on', plan.cluster]
+    .filter(Boolean)
+    .join(' ');
+  const counts = Object.keys(SIGNS).flatMap((kind) => {
+    const count = objects.filter((object) => object.action === kind).length;
+    return count > 0 ? [`${count} ${kind === 'unchanged' ? kind : `to ${kind}`}`] : [];
+  });
+  const lines = [
+    ...objects
+      .filter((object) => object.action !== 'unchanged')
+      .flatMap((object) => objectLines(object, full && (() => full.diff(name, object.key).after))),
+    ...addon.images.map((image) => `image    ${image}`),
+    ...addon.warnings.map(({ message }) => `${toned('busy', 'warning')}  ${message}`),
+    ...addon.blockers.map((blocker) => `${toned('bad', 'blocked')}  ${blockerText(blocker)}`),
+    ...(counts.length > 0 ? [`${counts.join(', ')}.`] : []),
+  ];
+  const because = requiredBy.length > 0 ? ` (required by ${requiredBy.join(', ')})` : '';
+  return [toned('strong', title) + because, ...lines.map((line) => `  ${line}`)].join('\n');
+}
+
+export function blockerText({ message, liftedBy }: Finding): string {
+  return liftedBy ? `${message} ${CONSENT_FLAGS[liftedBy]} allows it.` : message;
+}
+
+function objectLines(
+  { action, ref, note, dataLoss, holdsData, fields }: ObjectChange,
+  manifest?: () => string | null,
+): string[] {
+  const [sign, tone] = SIGNS[action];
+  const remarks = [dataLoss && toned('bad', 'DATA LOSS.'), note, holdsData && '--delete-data deletes it.']
+    .filter(Boolean)
+    .join(' ');
+  const shown = manifest ? fields : fields.slice(0, MOST_FIELDS);
+  const details = [
+    ...shown.map(fieldLine),
+    ...(shown.length < fields.length ? [`… and ${fields.length - shown.length} more; --diff shows them.`] : []),
+    ...(action === 'create' ? (manifest?.()?.trimEnd().split('\n') ?? []) : []),
+  ];
+  return [
+    `${toned(tone, `${sign} ${action.padEnd(7)}`)} ${describe(ref)}${remarks && `  ${toned('faint', remarks)}`}`,
+    ...details.map((line) => `      ${line}`),
+  ];
+}

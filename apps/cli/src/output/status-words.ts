@@ -1,0 +1,27 @@
+import type { FieldChange, Health, Sync } from '@davit/api';
+import { type Tone, toned } from './terminal.ts';
+
+const HEALTH_TONES: Partial<Record<Health, Tone>> = {
+  Healthy: 'good',
+  Progressing: 'busy',
+  Degraded: 'bad',
+  Missing: 'bad',
+};
+const SYNC_WORDS: Record<Sync, string> = {
+  InSync: 'in sync',
+  Drifted: 'drifted',
+  UpdateAvailable: 'update available',
+  Unknown: 'unknown',
+};
+
+export function healthWord(health: Health | null): string {
+  return health ? toned(HEALTH_TONES[health], health) : '';
+}
+
+export function syncWord(sync: Sync | null): string {
+  return sync ? toned(sync === 'Drifted' ? 'busy' : undefined, SYNC_WORDS[sync]) : '';
+}
+
+export function fieldLine({ path, before, after }: FieldChange): string {
+  return `${path}: ${before ?? '(none)'} → ${after ?? '(none)'}`;
+}

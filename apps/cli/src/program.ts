@@ -1,0 +1,29 @@
+import { Command, Option } from 'commander';
+import { addAddonChanges } from './commands/addon-changes.ts';
+import { addAddonQueries } from './commands/addon-queries.ts';
+import { addAddonRendering } from './commands/addon-rendering.ts';
+import { addClusters } from './commands/clusters.ts';
+import { addSandbox } from './commands/sandbox.ts';
+import { addServe } from './commands/serve.ts';
+import { VERSION } from './invocation.ts';
+
+export function createProgram(): Command {
+  const program = new Command('davit')
+    .description('Put addons on Kubernetes clusters, and know that they work.')
+    .version(VERSION)
+    .option('--kubeconfig <file>', 'the kubeconfig to use (default: KUBECONFIG, else ~/.kube/config)')
+    .option('--context <name>', 'the cluster to work on (default: the current context)')
+    .addOption(new Option('-o, --output <format>', 'how to print the result').choices(['text', 'json']).default('text'))
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError('Add --help for usage.')
+    .exitOverride();
+
+  addServe(program);
+  addSandbox(program);
+  addClusters(program);
+  const addons = program.command('addons').description('list, inspect and change the addons of a cluster');
+  addAddonQueries(addons);
+  addAddonRendering(addons);
+  addAddonChanges(addons);
+  return program;
+}

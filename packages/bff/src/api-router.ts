@@ -1,0 +1,36 @@
+import { contracts, DavitError, type PathParameters, type RouteInput, type RouteName, routes } from '@davit/api';
+import type { Fleet } from '@davit/fleet';
+import { type RequestHandler, Router } from 'express';
+import { addonHandlers } from './handlers/addons.ts';
+import { clusterHandlers } from './handlers/clusters.ts';
+import type { Handlers } from './handlers/handler.ts';
+import { openApiDocument } from './openapi.ts';
+
+const handlers: Handlers = { ...clusterHandlers, ...addonHandlers };
+const VERBS = { GET: 'get', POST: 'post', PUT: 'put', DELETE: 'delete' } as const;
+
+/** Every route of the contract. The types leave none without a handler. */
+export function apiRouter(fleet: Fleet): Router {
+  const router = Router();
+  for (const name of Object.keys(routes) as RouteName[]) {
+    router[VERBS[routes[name].method]](routes[name].path, serve(fleet, name));
+  }
+  router.get('/openapi.json', (_request, response) => void response.json(openApiDocument(fleet.session().version)));
+  router.use(() => {
+    throw new DavitError('not-found', 'There is no such route. /api/openapi.json lists them.');
+  });
+  return router;
+}
+
+function serve<Name extends RouteName>(fleet: Fleet, name: Name): RequestHandler {
+  return async (request, response) => {
+    const parsed = contracts[name].input.safeParse(
+      routes[name].method === 'GET' ? request.query : (request.body ?? {}),
+    );
+    if (!parsed.success) {
+      const faults = parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'the request'}: ${message}`);
+      throw new DavitError('invalid-input', faults.join('; '));
+    }
+    response.json(await handlers[name](fleet, request.params as PathParameters<Name>, parsed.data as RouteInput<Name>));
+  };
+}

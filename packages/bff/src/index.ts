@@ -1,0 +1,2 @@
+export { errorLog } from './log.ts';
+export { startServer } from './server.ts';

@@ -1,0 +1,206 @@
+import {
+  AddonController,
+  AddonMonitor,
+  type AddonState,
+  activityOf,
+  endpointsOf,
+  isEnabled,
+  logOf,
+} from '@davit/addons';
+import {
+  type AddonActivity,
+  type AddonDetail,
+  type AddonSummary,
+  type Cluster,
+  DavitError,
+  type LogRequest,
+} from '@davit/api';
+import type { LoadedAddon } from '@davit/catalog';
+import { hasStatus } from '@davit/kube';
+import { WorkQueue } from '@davit/reconciler';
+import type { ClusterSite } from '../clusters/cluster-site.ts';
+import type { Surroundings } from '../surroundings.ts';
+import { Manifests } from './manifests.ts';
+import { Reviews } from './reviews.ts';
+import { availableSummary, historyOf, infoOf, recordedSummary } from './summaries.ts';
+
+const PUBLISH_AFTER_MS = 50;
+
+/** The addons of one cluster: those that it has, and those that it could have. */
+export class ClusterAddons {
+  readonly monitor: AddonMonitor;
+  readonly controller: AddonController;
+  readonly reviews: Reviews;
+  readonly manifests: Manifests;
+  readonly #site: ClusterSite;
+  readonly #surroundings: Surroundings;
+  readonly #onCounts: () => void;
+  readonly #listeners = new Set<(name: string) => void>();
+  readonly #publishing: WorkQueue;
+  #published: Map<string, AddonSummary> | undefined;
+
+  constructor(site: ClusterSite, surroundings: Surroundings, onCounts: () => void) {
+    this.#site = site;
+    this.#surroundings = surroundings;
+    this.#onCounts = onCounts;
+    const approvedHere = new Set<string>();
+    const onError = (name: string, error: unknown) => this.#report(name, error);
+    this.monitor = new AddonMonitor(site.access, (name) => {
+      this.controller.notice(name);
+      this.#announce(name);
+    });
+    this.controller = new AddonController(site.access, this.monitor, {
+      looksAfter: (name) => site.writable && (surroundings.resident || approvedHere.has(name)),
+      onNote: (name) => this.#announce(name),
+      onError,
+    });
+    this.reviews = new Reviews(site, surroundings.catalog, (addon) => {
+      approvedHere.add(addon.name);
+      this.controller.start(addon);
+    });
+    this.manifests = new Manifests(site.access, this.monitor, surroundings.catalog);
+    this.#publishing = new WorkQueue((name) => this.#publish(name), onError);
+  }
+
+  get counts(): Cluster['addons'] {
+    if (!this.#published) return undefined;
+    const enabled = [...this.#published.values()].filter((addon) => addon.enabled);
+    const count = (test: (addon: AddonSummary) => boolean) => enabled.filter(test).length;
+    return {
+      enabled: enabled.length,
+      healthy: count(({ health }) => health === 'Healthy'),
+      failing: count(({ health }) => health === 'Degraded' || health === 'Missing'),
+      drifted: count(({ sync }) => sync === 'Drifted'),
+    };
+  }
+
+  async list(): Promise<AddonSummary[]> {
+    const [recorded, offered] = await Promise.all([this.monitor.names(), this.#surroundings.catalog.list()]);
+    const names = new Set([...recorded, ...offered.map(({ info }) => info.name)]);
+    return (await Promise.all([...names].sort().map((name) => this.summary(name)))).flatMap((summary) => summary ?? []);
+  }
+
+  async summary(name: string): Promise<AddonSummary | undefined> {
+    const state = await this.monitor.state(name);
+    const offered = await this.#offered(name, state);
+    return state
+      ? recordedSummary(state, offered, this.controller.noteOn(state.addon))
+      : offered && availableSummary(offered.info);
+  }
+
+  async detail(name: string): Promise<AddonDetail> {
+    const state = await this.monitor.state(name);
+    if (!state) {
+      const { info } = await this.#surroundings.catalog.load(name);
+      if (info.name !== name) return this.detail(info.name);
+      return {
+        ...availableSummary(info),
+        info,
+        settings: {},
+        repair: false,
+        objects: [],
+        history: [],
+        requiredBy: [],
+        endpoints: [],
+      };
+    }
+    const { addon, revision, masker, cause, objects } = state;
+    const offered = await this.#offered(name, state);
+    const others = await Promise.all((await this.monitor.names()).map((other) => this.monitor.addon(other)));
+    return {
+      ...recordedSummary(state, offered, this.controller.noteOn(addon)),
+      info: infoOf(state, offered),
+      settings: masker.settings(revision?.settings ?? {}),
+      repair: addon.repair,
+      cause,
+      objects,
+      history: historyOf(addon),
+      requiredBy: others.flatMap((other) =>
+        other && isEnabled(other) && other.operation.requires.includes(name) ? [other.name] : [],
+      ),
+      endpoints: endpointsOf(state, this.#site.name),
+    };
+  }
+
+  async activity(name: string): Promise<AddonActivity> {
+    return activityOf(this.#site.access.client, await this.#enabledState(name));
+  }
+
+  async log(name: string, request: LogRequest): Promise<string> {
+    return logOf(this.#site.access.client, await this.#enabledState(name), request);
+  }
+
+  async setRepair(name: string, repair: boolean, confirm: string | undefined): Promise<void> {
+    await this.#site.assertChangeable(confirm);
+    await this.#enabledState(name);
+    await this.#site.access.records.setRepair(name, repair);
+  }
+
+  /** Tells the listener each addon's name when its summary may have changed, until the result is called. */
+  listen(listener: (name: string) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Starts the watch that everything else in a server follows from. */
+  watchAll(): void {
+    this.monitor.names().then(
+      () => {
+        this.#published ??= new Map();
+        this.#onCounts();
+      },
+      // The watch keeps trying by itself, and whoever opens the cluster is told why it fails.
+      () => {},
+    );
+  }
+
+  /** For when the cluster has become writable, or has ceased to be. */
+  reconsider(): void {
+    for (const name of this.#published?.keys() ?? []) this.controller.notice(name);
+  }
+
+  async close(): Promise<void> {
+    void this.#publishing.stop();
+    await this.controller.stop();
+    this.monitor.close();
+  }
+
+  #announce(name: string): void {
+    for (const listener of this.#listeners) listener(name);
+    if (this.#surroundings.resident) this.#publishing.add(name, PUBLISH_AFTER_MS);
+  }
+
+  async #publish(name: string): Promise<void> {
+    const cluster = this.#site.name;
+    const addon = await this.summary(name);
+    this.#published ??= new Map();
+    if (addon) this.#published.set(name, addon);
+    else this.#published.delete(name);
+    this.#surroundings.publish(addon ? { type: 'addon', cluster, addon } : { type: 'addon-gone', cluster, name });
+    this.#onCounts();
+  }
+
+  #report(name: string, error: unknown): void {
+    if (!this.#surroundings.resident) return;
+    if (hasStatus(error, 0)) void this.#site.check();
+    else this.#surroundings.onError(`looking after ${name} on ${this.#site.name}`, error);
+  }
+
+  /** What the addon's source offers now. A URL is fetched only when someone asks for that addon. */
+  async #offered(name: string, state: AddonState | undefined): Promise<LoadedAddon | undefined> {
+    const { catalog } = this.#surroundings;
+    const listed = (await catalog.list()).find(({ info }) => info.name === name);
+    const info = state?.revision?.info;
+    if (!state || !info || (listed && !isEnabled(state.addon))) return listed;
+    return ['url', 'stdin'].includes(info.source)
+      ? undefined
+      : catalog.load(info.reference, { name }).catch(() => undefined);
+  }
+
+  async #enabledState(name: string): Promise<AddonState> {
+    const state = await this.monitor.state(name);
+    if (!state || !isEnabled(state.addon))
+      throw new DavitError('not-found', `${name} is not enabled on ${this.#site.name}.`);
+    return state;
+  }
+}

@@ -1,0 +1,55 @@
+import type { PreparedPlan } from '@davit/addons';
+import { CONSENT_FLAGS, isRecord, type PlanRequest, shellWords } from '@davit/api';
+
+/** The command that asks for the same plan. */
+export function commandFor(request: PlanRequest, plan: PreparedPlan, context: string): string {
+  const consents = Object.entries(CONSENT_FLAGS).flatMap(([consent, flag]) =>
+    plan.consents[consent as keyof typeof CONSENT_FLAGS] ? [flag] : [],
+  );
+  return shellWords([
+    'davit',
+    'addons',
+    request.action,
+    ...argumentsOf(request, plan),
+    ...consents,
+    '--context',
+    context,
+  ]);
+}
+
+function argumentsOf(request: PlanRequest, plan: PreparedPlan): string[] {
+  if (request.action === 'rollback') return [request.name, ...(request.to === undefined ? [] : [String(request.to)])];
+  if (request.action !== 'enable') return request.names;
+  // Taken from the revisions, as a request may hold secret values and a URL with a password.
+  const chosen = plan.intents.slice(0, request.addons.length).flatMap(({ revision }) => revision ?? []);
+  const words = chosen.map(({ info }) => info.reference.replace(/^builtin\//, ''));
+  if (request.defaults) words.push('--defaults');
+  if (request.resetValues) words.push('--reset-values');
+  const [choice] = request.addons;
+  const only = chosen.length === 1 ? plan.addons.find(({ revision }) => revision === chosen[0]) : undefined;
+  if (!only?.revision) return words;
+
+  const { namespace, values, images, registries, imageRepository } = only.draft.masker.settings(only.revision.settings);
+  const flag = (name: string, value: string | undefined) => (value ? [name, value] : []);
+  const pairs = (overrides: Record<string, string> = {}) =>
+    Object.entries(overrides)
+      .map((pair) => pair.join('='))
+      .join(',');
+  return [
+    ...words,
+    ...flag('--name', choice?.name),
+    ...flag('--namespace', namespace),
+    ...assignmentsOf(values ?? {}, '').flatMap((assignment) => ['--set', assignment]),
+    ...flag('--images', pairs(images)),
+    ...flag('--registries', pairs(registries)),
+    ...flag('--image-repository', imageRepository),
+  ];
+}
+
+function assignmentsOf(value: unknown, path: string): string[] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => assignmentsOf(item, `${path}[${index}]`));
+  if (!isRecord(value)) return [`${path}=${String(value).replace(/[\\,]/g, '\\$&')}`];
+  return Object.entries(value).flatMap(([key, item]) =>
+    assignmentsOf(item, `${path}${path && '.'}${key.replace(/[\\.,=[]/g, '\\$&')}`),
+  );
+}

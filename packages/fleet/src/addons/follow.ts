@@ -1,0 +1,109 @@
+import { type Addon, progressOf } from '@davit/addons';
+import { type Health, messageOf } from '@davit/api';
+import { KubeError } from '@davit/kube';
+import type { ClusterAddons } from './cluster-addons.ts';
+
+export interface Outcome {
+  name: string;
+  ok: boolean;
+  /** Null for an addon that is disabled, or whose health was not waited for. */
+  health: Health | null;
+  message: string;
+}
+
+export interface FollowOptions {
+  /** Without it, following ends once the objects are applied and pruned. */
+  untilHealthy: boolean;
+  timeoutMs: number;
+  signal?: AbortSignal;
+  onProgress?: (name: string, message: string) => void;
+}
+
+/** A pod may crash or wait for a node once on its way up. Degraded for this long is a failure. */
+const DEGRADED_FOR_MS = 8000;
+/** Most operations end sooner, and need no look at pods and events. */
+const DIAGNOSE_AFTER_MS = 1500;
+const LOOK_AGAIN_MS = 500;
+
+type Standing = Omit<Outcome, 'name' | 'ok'> & { ok?: boolean };
+
+/** Waits for an approved operation, and for the addon's health after it. A timeout leaves the operation unfinished. */
+export async function follow(addons: ClusterAddons, approved: Addon, options: FollowOptions): Promise<Outcome> {
+  const { name } = approved;
+  const started = Date.now();
+  let wake = () => {};
+  const stopListening = addons.listen((changed) => changed === name && wake());
+  let degradedSince: number | undefined;
+  let said = '';
+  try {
+    for (;;) {
+      // The timer only re-reads the watches' copies, for the deadlines' sake.
+      const next = new Promise<void>((resolve) => {
+        wake = resolve;
+        setTimeout(resolve, LOOK_AGAIN_MS).unref();
+      });
+      const look = standingOf(addons, approved, options.untilHealthy, Date.now() - started > DIAGNOSE_AFTER_MS);
+      const standing = await look.catch((error: unknown): Standing => {
+        if (error instanceof KubeError && error.passing) return { health: 'Unknown', message: messageOf(error) };
+        return { ok: false, health: 'Unknown', message: messageOf(error) };
+      });
+      const { ok, health, message } = standing;
+      if (ok !== undefined) return { name, ok, health, message };
+      degradedSince = health === 'Degraded' ? (degradedSince ?? Date.now()) : undefined;
+      if (degradedSince && Date.now() - degradedSince > DEGRADED_FOR_MS) return { name, ok: false, health, message };
+      if (Date.now() - started > options.timeoutMs)
+        return { name, ok: false, health, message: `Timed out. ${message}` };
+      if (message && message !== said) options.onProgress?.(name, message);
+      said = message;
+      await next;
+      options.signal?.throwIfAborted();
+    }
+  } finally {
+    stopListening();
+  }
+}
+
+async function standingOf(
+  { monitor, controller }: ClusterAddons,
+  approved: Addon,
+  untilHealthy: boolean,
+  diagnose: boolean,
+): Promise<Standing> {
+  const { name } = approved;
+  const watched = await monitor.addon(name);
+  const isSeen = watched?.uid === approved.uid && watched.generation >= approved.generation;
+  if (!isSeen && diagnose && !controller.isWorkingOn(name))
+    return { ok: false, health: null, message: 'Its Addon resource was deleted.' };
+  const addon = isSeen ? watched : approved;
+  // Someone else's approval of the very same revision is as good as ours.
+  if (addon.operation.revision !== approved.operation.revision) {
+    return {
+      ok: false,
+      health: null,
+      message: `Superseded: ${addon.operation.approvedBy} has approved another change (${addon.operation.action}).`,
+    };
+  }
+
+  const { phase, message } = progressOf(addon);
+  if (phase === 'Running') {
+    const note = controller.noteOn(addon);
+    if (note?.fault) return { ok: false, health: null, message: note.message };
+    const state = diagnose ? await monitor.state(name) : undefined;
+    // What the old revision suffers from is no reason to give up on the new one.
+    const isBlamed = state?.health === 'Degraded' && addon.status.revision === undefined && untilHealthy;
+    return isBlamed
+      ? { health: 'Degraded', message: state.reason }
+      : {
+          health: 'Progressing',
+          message: (diagnose && note?.message) || (isSeen && addon.status.history.length > 0 ? message : ''),
+        };
+  }
+  if (phase !== 'Succeeded') return { ok: false, health: 'Degraded', message };
+  if (!untilHealthy || !addon.operation.revision) return { ok: true, health: null, message };
+
+  const state = await monitor.state(name);
+  if (!state || progressOf(state.addon).phase !== 'Succeeded') return { health: 'Progressing', message };
+  const isUp = state.health === 'Healthy' || state.health === 'Suspended';
+  if (isUp || state.health === 'Degraded') await controller.recordStatus(state);
+  return { ok: isUp || undefined, health: state.health, message: state.reason };
+}

@@ -1,0 +1,36 @@
+import { randomUUID } from 'node:crypto';
+import type { PreparedPlan } from '@davit/addons';
+import { DavitError, type Guard, type ObjectDiff, type Plan, type PlanRequest } from '@davit/api';
+import { describe, showPair } from '@davit/manifest';
+import { commandFor } from './command-line.ts';
+
+/** A plan that awaits approval. `plan` and `diff` are masked; `prepared` is not. */
+export class Review {
+  readonly request: PlanRequest;
+  readonly prepared: PreparedPlan;
+  readonly plan: Plan;
+
+  constructor(request: PlanRequest, prepared: PreparedPlan, cluster: { name: string; guard: Guard }) {
+    this.request = request;
+    this.prepared = prepared;
+    this.plan = {
+      id: randomUUID(),
+      digest: prepared.digest,
+      cluster: cluster.name,
+      guard: cluster.guard,
+      action: request.action,
+      consents: prepared.consents,
+      command: commandFor(request, prepared, cluster.name),
+      setup: prepared.installation.map((object) => describe(object)),
+      addons: prepared.addons.map(({ plan }) => plan),
+      createdAt: new Date().toISOString(),
+    };
+  }
+
+  diff(addon: string, key: string): ObjectDiff {
+    const draft = this.prepared.addons.find(({ plan }) => plan.name === addon)?.draft;
+    const planned = draft?.objects.get(key);
+    if (!draft || !planned) throw new DavitError('not-found', `The plan has no object ${key} for ${addon}.`);
+    return showPair(planned.before, planned.after, draft.masker);
+  }
+}

@@ -1,0 +1,14 @@
+import type { ClusterAccess } from '@davit/addons';
+import type { Guard } from '@davit/api';
+
+/** What a use case needs of the cluster that it works on. */
+export interface ClusterSite {
+  readonly name: string;
+  readonly access: ClusterAccess;
+  readonly guard: Guard;
+  readonly writable: boolean;
+  assertChangeable(confirm: string | undefined): Promise<void>;
+  username(): Promise<string>;
+  /** Looks at whether the cluster answers. */
+  check(): Promise<void>;
+}

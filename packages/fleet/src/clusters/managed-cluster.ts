@@ -1,0 +1,145 @@
+import { userInfo } from 'node:os';
+import { ClusterAccess } from '@davit/addons';
+import { type Cluster, DavitError, type Guard, stringAt } from '@davit/api';
+import { type KubeContext, mayPrompt } from '@davit/kube';
+import { ClusterAddons } from '../addons/cluster-addons.ts';
+import type { Surroundings } from '../surroundings.ts';
+import type { ClusterSite } from './cluster-site.ts';
+import { distributionOf } from './distribution.ts';
+import { GUARDS, guardIn } from './guards.ts';
+import { probe, type Sighting, SLOW_AFTER_MS } from './probe.ts';
+
+const PATIENCE_MS = 6000;
+/** Someone may have to sign in in a browser. */
+const SIGN_IN_PATIENCE_MS = 120_000;
+const RECHECK_MS = { answering: 30_000, inUse: 2000, other: 10_000 };
+
+/** One kubeconfig context: whether it answers, and the use cases that work on it. */
+export class ManagedCluster implements ClusterSite {
+  readonly context: KubeContext;
+  readonly access: ClusterAccess;
+  readonly addons: ClusterAddons;
+  /** As last read. A change reads it afresh. */
+  guard: Guard = 'none';
+  readonly #surroundings: Surroundings;
+  readonly #onChange: () => void;
+  #sighting: Sighting;
+  #lastSeenAt: string | undefined;
+  #opened = false;
+  #closed = false;
+  #checking: Promise<void> | undefined;
+  #recheck: NodeJS.Timeout | undefined;
+
+  constructor(context: KubeContext, surroundings: Surroundings, onChange: () => void) {
+    this.context = context;
+    this.access = new ClusterAccess(context);
+    this.#surroundings = surroundings;
+    this.#onChange = onChange;
+    this.addons = new ClusterAddons(this, surroundings, onChange);
+    this.#sighting = mayPrompt(context)
+      ? {
+          status: 'sign-in-needed',
+          message: 'Its credential plugin may ask you to sign in, so it runs when you open the cluster.',
+        }
+      : { status: 'checking' };
+    this.#sighting.distribution = distributionOf({ context });
+  }
+
+  get name(): string {
+    return this.context.name;
+  }
+
+  get writable(): boolean {
+    return !this.#surroundings.readOnly && this.guard !== 'read-only';
+  }
+
+  summary(current: boolean): Cluster {
+    const server = URL.canParse(this.context.server)
+      ? Object.assign(new URL(this.context.server), { username: '', password: '' }).href.replace(/\/$/, '')
+      : '';
+    const lastSeenAt = this.#sighting.status === 'reachable' ? undefined : this.#lastSeenAt;
+    return {
+      name: this.name,
+      current,
+      server,
+      ...this.#sighting,
+      guard: this.guard,
+      lastSeenAt,
+      addons: this.addons.counts,
+    };
+  }
+
+  /** From now on its credential plugin may run. */
+  open(): void {
+    if (this.#opened) return;
+    this.#opened = true;
+    if (this.#surroundings.resident && this.#sighting.status === 'sign-in-needed') void this.check();
+  }
+
+  /** Looks at the cluster now. A server goes on looking. */
+  check(): Promise<void> {
+    if (this.#closed || (mayPrompt(this.context) && !this.#opened)) return Promise.resolve();
+    this.#checking ??= this.#check().finally(() => {
+      this.#checking = undefined;
+    });
+    return this.#checking;
+  }
+
+  /** Throws unless a change may be made. `confirm` is what the user typed. */
+  async assertChangeable(confirm: string | undefined): Promise<void> {
+    this.guard = guardIn(await this.#surroundings.store.read(GUARDS), this.name);
+    if (this.#surroundings.readOnly) throw new DavitError('read-only', 'This server was started read-only.');
+    if (this.guard === 'read-only') throw new DavitError('read-only', `${this.name} is marked read-only.`);
+    if (this.guard === 'protected' && confirm !== this.name) {
+      throw new DavitError('confirmation-needed', `${this.name} is protected: confirm the change with its name.`);
+    }
+  }
+
+  /** Who the cluster takes us for. Older clusters cannot say. */
+  async username(): Promise<string> {
+    const review = await this.access.client.transport
+      .json({ method: 'POST', path: '/apis/authentication.k8s.io/v1/selfsubjectreviews', body: {} })
+      .catch(() => undefined);
+    return stringAt(review, 'status', 'userInfo', 'username') ?? userInfo().username;
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    clearTimeout(this.#recheck);
+    await this.addons.close();
+    this.access.close();
+  }
+
+  async #check(): Promise<void> {
+    clearTimeout(this.#recheck);
+    const before = this.#sighting.status;
+    const prompts = mayPrompt(this.context);
+    const signingIn = prompts && (before === 'sign-in-needed' || before === 'unauthorized');
+    const unanswered = setTimeout(() => {
+      if (before === 'checking' || before === 'reachable')
+        this.#see({ status: 'slow', message: 'Still waiting for an answer.' });
+    }, SLOW_AFTER_MS);
+    if (before === 'unauthorized') this.access.client.transport.renewCredentials();
+    const sighting = await probe(this.access.client, this.context, signingIn ? SIGN_IN_PATIENCE_MS : PATIENCE_MS);
+    clearTimeout(unanswered);
+    const answered = sighting.version !== undefined;
+    if (answered) this.#lastSeenAt = new Date().toISOString();
+    this.#see(sighting);
+    if (!this.#surroundings.resident || this.#closed) return;
+    if (answered && before !== 'reachable') this.access.watches.retryNow();
+    if (answered) this.addons.watchAll();
+    // A refused sign-in is tried again only when someone asks, as each try may open a browser.
+    if (prompts && sighting.status === 'unauthorized') return;
+    const inUse = this.#opened && sighting.status === 'unreachable';
+    this.#recheck = setTimeout(
+      () => void this.check(),
+      answered ? RECHECK_MS.answering : inUse ? RECHECK_MS.inUse : RECHECK_MS.other,
+    );
+  }
+
+  /** What is known of a cluster stays known while it is away. */
+  #see(sighting: Sighting): void {
+    this.#sighting = { ...this.#sighting, message: undefined, ...sighting };
+    this.#onChange();
+  }
+}

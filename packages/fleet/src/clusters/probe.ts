@@ -1,0 +1,64 @@
+import { type Cluster, DavitError, listAt, messageOf, stringAt } from '@davit/api';
+import { hasStatus, type KubeClient, type KubeContext } from '@davit/kube';
+import { distributionOf } from './distribution.ts';
+
+export type Sighting = Pick<Cluster, 'status' | 'message' | 'id' | 'version' | 'distribution' | 'nodes'>;
+
+export const SLOW_AFTER_MS = 2500;
+
+/** Looks at a cluster once. Never throws, and never takes longer than `patienceMs`. */
+export async function probe(client: KubeClient, context: KubeContext, patienceMs: number): Promise<Sighting> {
+  let timer: NodeJS.Timeout | undefined;
+  // The requests have their own timeouts, but a credential plugin has none.
+  const overdue = new Promise<Sighting>((resolve) => {
+    const message = `No answer within ${patienceMs / 1000} s, from the cluster or its credential plugin.`;
+    timer = setTimeout(() => resolve({ status: 'slow', message }), patienceMs + 500);
+  });
+  try {
+    return await Promise.race([look(client, context, patienceMs).catch(failure), overdue]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function look(client: KubeClient, context: KubeContext, timeoutMs: number): Promise<Sighting> {
+  // A user with few rights still has a reachable cluster, unless the cluster takes them for nobody.
+  const ifAllowed = (path: string, query = {}, accept?: string) =>
+    client.transport.json({ path, query, accept, timeoutMs }).catch((error: unknown) => {
+      if (!hasStatus(error, 403, 404) || error.message.includes('system:anonymous')) throw error;
+    });
+  const version = await client.serverVersion({ timeoutMs });
+  const started = Date.now();
+  const [kubeSystem, firstNodes, table, openShift] = await Promise.all([
+    ifAllowed('/api/v1/namespaces/kube-system'),
+    ifAllowed('/api/v1/nodes', { limit: 1 }),
+    // A table of 5,000 nodes is a fiftieth of their list.
+    ifAllowed('/api/v1/nodes', { includeObject: 'None' }, 'application/json;as=Table;g=meta.k8s.io;v=v1'),
+    ifAllowed('/apis/config.openshift.io'),
+  ]);
+  const tookMs = Date.now() - started;
+  const rows = listAt(table, 'rows').map((row) => String(listAt(row, 'cells')[1]));
+  const [node] = listAt(firstNodes, 'items');
+  return {
+    ...(tookMs > SLOW_AFTER_MS
+      ? { status: 'slow', message: `It took ${(tookMs / 1000).toFixed(1)} s to answer.` }
+      : { status: 'reachable' }),
+    id: stringAt(kubeSystem, 'metadata', 'uid'),
+    version,
+    distribution: distributionOf({ context, version, node, kubeSystem, servesOpenShift: openShift !== undefined }),
+    nodes: table
+      ? { total: rows.length, ready: rows.filter((status) => status.startsWith('Ready')).length }
+      : undefined,
+  };
+}
+
+function failure(error: unknown): Sighting {
+  const message = messageOf(error);
+  if (hasStatus(error, 401)) return { status: 'unauthorized', message };
+  if (hasStatus(error, 403)) return { status: 'unauthorized', message: 'The cluster does not know this user.' };
+  if (hasStatus(error, 429) || (hasStatus(error, 0) && error.reason === 'NoAnswer')) return { status: 'slow', message };
+  return {
+    status: error instanceof DavitError && error.code === 'invalid-input' ? 'misconfigured' : 'unreachable',
+    message,
+  };
+}

@@ -1,0 +1,8 @@
+export { type FollowOptions, follow, type Outcome } from './addons/follow.ts';
+export { renderOffline } from './addons/rendering.ts';
+export type { Review } from './addons/review.ts';
+export { mergeValues } from './addons/settings.ts';
+export type { ManagedCluster } from './clusters/managed-cluster.ts';
+export { Fleet, SANDBOX_CLUSTERS } from './fleet.ts';
+export { launchToken } from './launch-token.ts';
+export { sandboxFolder } from './locations.ts';
