@@ -1,5 +1,5 @@
 import { Search } from 'lucide-react';
-import { Autocomplete, Dialog, Input, Menu, MenuItem, TextField } from 'react-aria-components';
+import { Autocomplete, Dialog, Input, ListBox, ListBoxItem, TextField } from 'react-aria-components';
 import { Overlay } from '../ui/Dialog.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
 import { hasWords } from '../ui/SearchBox.tsx';
@@ -16,25 +16,27 @@ export default function CommandPalette({ onClose }: { onClose: () => void }) {
           <TextField aria-label="Command" autoFocus className="flex items-center gap-2.5 border-b px-4 text-muted">
             {planner.busyWith ? <Spinner /> : <Search />}
             <Input
+              role="combobox"
+              aria-expanded
               placeholder="Type a cluster, an addon or an action"
               className="h-12 w-full text-base text-ink outline-none placeholder:text-muted"
             />
             <kbd className="key">Esc</kbd>
           </TextField>
           <ErrorNotice title="Could not make a plan" error={planner.error} className="m-2" />
-          <Menu
+          <ListBox
             aria-label="Commands"
             className="max-h-[50vh] overflow-auto p-1.5 outline-none"
             renderEmptyState={() => <p className="p-6 text-center text-muted">No command matches.</p>}
           >
             {commands.map(({ label, hint, icon: Icon, run }) => (
-              <MenuItem key={label} id={label} textValue={label} onAction={run} className="menu-item">
+              <ListBoxItem key={label} id={label} textValue={label} onAction={run} className="menu-item">
                 <Icon className="text-muted" />
                 <span className="grow truncate">{label}</span>
                 <span className="max-w-2/5 shrink-0 truncate text-xs text-muted">{hint}</span>
-              </MenuItem>
+              </ListBoxItem>
             ))}
-          </Menu>
+          </ListBox>
         </Autocomplete>
       </Dialog>
     </Overlay>

@@ -1,0 +1,63 @@
+import { expect } from '@playwright/test';
+import { test } from './fixtures.ts';
+
+test('shows drift with its field and author, syncs it, and repairs it when asked to', async ({
+  page,
+  dashboard,
+  sandbox,
+}) => {
+  const deployment = ['deployment/headlamp', '-n', 'headlamp'];
+  const tamper = () => sandbox.kubectl(['set', 'image', ...deployment, '*=example.com/other:1']);
+  const image = () => sandbox.kubectl(['get', ...deployment, '-o', 'jsonpath={..containers[0].image}']);
+  await sandbox.enable('dashboard');
+  await dashboard.open('addons/dashboard');
+  await dashboard.expectVerdict('Healthy');
+  await expect(dashboard.region('Endpoints')).toContainText('port-forward');
+  const approved = await image();
+
+  await tamper();
+  await expect(dashboard.region('Drift')).toContainText('example.com/other:1');
+  await expect(dashboard.region('Drift')).toContainText('kubectl-set');
+  await dashboard.expectAccessible();
+  await dashboard.button('Sync…').click();
+  await expect(page.getByRole('textbox', { name: 'Now' })).toContainText('example.com/other:1');
+  await dashboard.expectAccessible();
+  await dashboard.button('Inline').click();
+  await expect(page.getByRole('textbox', { name: 'Now' })).toBeHidden();
+  await dashboard.expectAccessible();
+  await dashboard.button('Sync dashboard on sandbox-1').click();
+  await expect(dashboard.region('Verdict')).toContainText('In sync');
+  expect(await image()).toBe(approved);
+
+  await dashboard.switch('Repair drift automatically').click();
+  await dashboard.button('Start repairing on sandbox-1').click();
+  await expect(dashboard.switch('Repair drift automatically')).toBeChecked();
+  await tamper();
+  await expect.poll(image).toBe(approved);
+});
+
+test('names a failing image, with its events and logs one click away', async ({ page, dashboard, expectedErrors }) => {
+  // A container that never started has no log.
+  expectedErrors.push(/status of (400|404|502)/);
+  const image = page.getByLabel(/^Image /).first();
+  await dashboard.open('addons/node-problem-detector?tab=settings');
+  await image.fill('detector:missing');
+  await dashboard.button('Review and enable').click();
+  await dashboard.button('Enable node-problem-detector on sandbox-1').click();
+  await dashboard.expectVerdict('Degraded');
+  await expect(dashboard.region('Verdict')).toContainText('detector:missing');
+  await dashboard.link('See events and logs').click();
+  await expect(dashboard.region('Events')).toContainText('detector:missing');
+
+  await dashboard.link('Settings').click();
+  await image.fill('detector:crash');
+  await dashboard.button('Review the changes').click();
+  await dashboard.button('Configure node-problem-detector on sandbox-1').click();
+  await expect(dashboard.region('Verdict')).toContainText(/CrashLoopBackOff|crash(es|ing)/);
+  await dashboard.link('See events and logs').click();
+  await expect(page.getByRole('textbox', { name: /^Log of / })).toContainText(/\w/);
+  await dashboard.expectAccessible();
+
+  await dashboard.open('addons?show=attention');
+  await expect(dashboard.row('node-problem-detector')).toContainText('Degraded');
+});
