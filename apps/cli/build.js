@@ -20,3 +20,4 @@ await build({
 await chmod('dist/bin/davit.js', 0o755);
 await cp('../web/dist', 'dist/web', { recursive: true });
 await cp('../../packages/catalog/addons', 'dist/addons', { recursive: true });
+await cp('../../examples', 'dist/examples', { recursive: true });

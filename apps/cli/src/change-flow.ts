@@ -33,8 +33,17 @@ export function withChangeFlags(command: Command): Command {
 /** The one way in which a command changes a cluster: plan, show, ask, approve, follow. */
 export async function planAndApply(invocation: Invocation, request: PlanRequest, flags: ChangeFlags): Promise<void> {
   const cluster = await invocation.cluster();
+  await reviewAndApply(invocation, cluster, await cluster.addons.reviews.create(request), flags);
+}
+
+export async function reviewAndApply(
+  invocation: Invocation,
+  cluster: ManagedCluster,
+  first: Review,
+  flags: ChangeFlags,
+): Promise<void> {
   const { reviews } = cluster.addons;
-  let review = await reviews.create(request);
+  let review = first;
   for (let tries = 1; ; tries++) {
     if (!invocation.json) print(planText(review, flags.diff ?? false) || 'No changes.');
     const pending = review.plan.addons.some(({ changes, blockers }) => changes && blockers.length === 0);

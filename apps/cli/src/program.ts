@@ -5,6 +5,13 @@ import { addAddonRendering } from './commands/addon-rendering.ts';
 import { addClusters } from './commands/clusters.ts';
 import { addSandbox } from './commands/sandbox.ts';
 import { addServe } from './commands/serve.ts';
+import { addSources } from './commands/sources.ts';
+import { addQueue } from './commands/queue.ts';
+import { addOperators } from './commands/operators.ts';
+import { addChannels } from './commands/channels.ts';
+import { addOpenshift } from './commands/openshift.ts';
+import { addGce } from './commands/gce.ts';
+import { addRollouts } from './commands/rollouts.ts';
 import { VERSION } from './invocation.ts';
 
 export function createProgram(): Command {
@@ -25,5 +32,12 @@ export function createProgram(): Command {
   addAddonQueries(addons);
   addAddonRendering(addons);
   addAddonChanges(addons);
+  addSources(program);
+  addQueue(addons);
+  addOperators(program);
+  addChannels(program);
+  addOpenshift(program);
+  addGce(program);
+  addRollouts(program);
   return program;
 }

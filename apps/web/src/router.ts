@@ -5,6 +5,12 @@ import { clusterIndexRoute, clusterRoute } from './pages/cluster/route.ts';
 import { clustersRoute } from './pages/clusters/route.ts';
 import { manifestsRoute } from './pages/manifests/route.ts';
 import { reviewRoute } from './pages/review/route.ts';
+import { sourcesRoutes } from './pages/sources/route.ts';
+import { provisionRoutes } from './pages/provision/route.ts';
+import { gceRoutes } from './pages/gce/route.ts';
+import { rolloutsRoutes } from './pages/rollouts/route.ts';
+import { operatorsRoutes } from './pages/operators/route.ts';
+import { channelsRoutes } from './pages/channels/route.ts';
 import { Crashed, NoSuchPage } from './shell/DeadEnds.tsx';
 import { rootRoute } from './shell/route.ts';
 import { parseSearch, stringifySearch } from './shell/search-params.ts';
@@ -15,7 +21,19 @@ import { parseSearch, stringifySearch } from './shell/search-params.ts';
  */
 const routeTree = rootRoute.addChildren([
   clustersRoute,
-  clusterRoute.addChildren([clusterIndexRoute, addonsRoute, manifestsRoute, addonRoute, reviewRoute]),
+  clusterRoute.addChildren([
+    clusterIndexRoute,
+    addonsRoute,
+    manifestsRoute,
+    addonRoute,
+    reviewRoute,
+    ...channelsRoutes,
+    ...operatorsRoutes,
+  ]),
+  ...rolloutsRoutes,
+  ...sourcesRoutes,
+  ...provisionRoutes,
+  ...gceRoutes,
 ]);
 
 export const router = createRouter({

@@ -4,6 +4,13 @@ import { AddonDetail, AddonSummary } from './addon.ts';
 import { Cluster, Guard, Session } from './cluster.ts';
 import { ListedObject, ObjectDiff } from './object.ts';
 import { Approval, ApprovalResult, Consents, Plan, PlanRequest } from './plan.ts';
+import { sourceContracts } from './sources/index.ts';
+import { queueContracts } from './queue/index.ts';
+import { operatorContracts } from './operators/index.ts';
+import { channelContracts } from './channels/index.ts';
+import { openshiftContracts } from './openshift/index.ts';
+import { gceContracts } from './gce/index.ts';
+import { rolloutContracts } from './rollouts/index.ts';
 import type { RouteName } from './routes.ts';
 
 export const ManifestEntry = ListedObject.extend({ addon: z.string() });
@@ -76,6 +83,13 @@ export const contracts = {
     input: Approval,
     output: ApprovalResult,
   },
+  ...sourceContracts,
+  ...queueContracts,
+  ...operatorContracts,
+  ...channelContracts,
+  ...openshiftContracts,
+  ...gceContracts,
+  ...rolloutContracts,
 } satisfies Record<RouteName, Contract>;
 
 export type RouteInput<Name extends RouteName> = z.infer<(typeof contracts)[Name]['input']>;

@@ -10,5 +10,7 @@ export const ServerEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('addon'), cluster: z.string(), addon: AddonSummary }),
   /** The addon has left the list. */
   z.object({ type: z.literal('addon-gone'), cluster: z.string(), name: z.string() }),
+  /** Whatever was read under this topic, such as `['sources']`, is worth reading again. */
+  z.object({ type: z.literal('changed'), topic: z.array(z.string()) }),
 ]);
 export type ServerEvent = z.infer<typeof ServerEvent>;

@@ -12,6 +12,12 @@ export const Consents = z.object({
   deleteData: z.boolean().optional(),
   /** Waive the addon's prerequisites: its Kubernetes range and its minimum CPU and memory. */
   force: z.boolean().optional(),
+  /** Let a rollback take CRDs back too. */
+  downgradeCrds: z.boolean().optional(),
+  /** Follow a prune rule that has neither a selector nor a namespace. */
+  pruneAll: z.boolean().optional(),
+  /** Accept a manifest that does not match its published hash. */
+  ignoreHash: z.boolean().optional(),
 });
 export type Consents = z.infer<typeof Consents>;
 
@@ -20,6 +26,9 @@ export const CONSENT_FLAGS: Record<keyof Consents, string> = {
   adopt: '--adopt',
   deleteData: '--delete-data',
   force: '--force',
+  downgradeCrds: '--downgrade-crds',
+  pruneAll: '--prune-all',
+  ignoreHash: '--ignore-hash',
 };
 
 export const AddonChoice = AddonSettings.extend({
@@ -42,6 +51,8 @@ export const PlanRequest = z.discriminatedUnion('action', [
     defaults: z.boolean().optional(),
     /** Start from no settings. A mask still stands for the stored value. */
     resetValues: z.boolean().optional(),
+    /** Give up the changes that were kept. */
+    dropKept: z.boolean().optional(),
   }),
   Consents.extend({ action: z.literal('disable'), names }),
   Consents.extend({ action: z.literal('sync'), names }),
@@ -50,6 +61,13 @@ export const PlanRequest = z.discriminatedUnion('action', [
     name: z.string(),
     /** A history entry's number. The default is the last good revision before the current one. */
     to: z.number().int().optional(),
+  }),
+  /** Makes drifted fields part of the addon, so that they outlive syncs and upgrades. */
+  Consents.extend({
+    action: z.literal('keep'),
+    name: z.string(),
+    object: z.string().optional(),
+    path: z.string().optional(),
   }),
   /** Drops Davit's records and leaves the objects running. */
   Consents.extend({ action: z.literal('forget'), names }),
@@ -64,6 +82,11 @@ export const Finding = z.object({
   liftedBy: Consents.keyof().optional(),
 });
 export type Finding = z.infer<typeof Finding>;
+
+/** What a source says about installing an addon here. A blocker whose consent is given becomes a warning. */
+export interface Advice extends Finding {
+  blocks: boolean;
+}
 
 export const ObjectAction = z.enum(['create', 'update', 'replace', 'delete', 'keep', 'unchanged']);
 export type ObjectAction = z.infer<typeof ObjectAction>;

@@ -1,3 +1,11 @@
+import { sourceRoutes } from './sources/routes.ts';
+import { queueRoutes } from './queue/routes.ts';
+import { operatorRoutes } from './operators/routes.ts';
+import { channelRoutes } from './channels/routes.ts';
+import { openshiftRoutes } from './openshift/routes.ts';
+import { gceRoutes } from './gce/routes.ts';
+import { rolloutRoutes } from './rollouts/routes.ts';
+
 export const API_PREFIX = '/api';
 export const EVENTS_PATH = `${API_PREFIX}/events`;
 
@@ -20,6 +28,13 @@ export const routes = {
   revisePlan: { method: 'POST', path: '/clusters/:cluster/plans/:plan/revisions' },
   getPlanDiff: { method: 'GET', path: '/clusters/:cluster/plans/:plan/diff' },
   approvePlan: { method: 'POST', path: '/clusters/:cluster/plans/:plan/approval' },
+  ...sourceRoutes,
+  ...queueRoutes,
+  ...operatorRoutes,
+  ...channelRoutes,
+  ...openshiftRoutes,
+  ...gceRoutes,
+  ...rolloutRoutes,
 } as const;
 
 export type RouteName = keyof typeof routes;

@@ -4,9 +4,26 @@ import { type RequestHandler, Router } from 'express';
 import { addonHandlers } from './handlers/addons.ts';
 import { clusterHandlers } from './handlers/clusters.ts';
 import type { Handlers } from './handlers/handler.ts';
+import { sourceHandlers } from './handlers/sources.ts';
+import { queueHandlers } from './handlers/queue.ts';
+import { operatorHandlers } from './handlers/operators.ts';
+import { channelHandlers } from './handlers/channels.ts';
+import { openshiftHandlers } from './handlers/openshift.ts';
+import { gceHandlers } from './handlers/gce.ts';
+import { rolloutHandlers } from './handlers/rollouts.ts';
 import { openApiDocument } from './openapi.ts';
 
-const handlers: Handlers = { ...clusterHandlers, ...addonHandlers };
+const handlers: Handlers = {
+  ...clusterHandlers,
+  ...rolloutHandlers,
+  ...gceHandlers,
+  ...openshiftHandlers,
+  ...channelHandlers,
+  ...operatorHandlers,
+  ...queueHandlers,
+  ...sourceHandlers,
+  ...addonHandlers,
+};
 const VERBS = { GET: 'get', POST: 'post', PUT: 'put', DELETE: 'delete' } as const;
 
 /** Every route of the contract. The types leave none without a handler. */

@@ -6,6 +6,7 @@ const BATCH_MS = 30;
 const HEARTBEAT_MS = 25_000;
 
 function subjectOf(event: ServerEvent): string {
+  if (event.type === 'changed') return JSON.stringify(event.topic);
   if (event.type === 'addon') return `addon ${event.cluster} ${event.addon.name}`;
   return event.type === 'addon-gone' ? `addon ${event.cluster} ${event.name}` : event.type;
 }

@@ -6,7 +6,7 @@ import { folderSource } from './folder-source.ts';
 import { isPath, isUrl, loadPath, loadUrl } from './locations.ts';
 import { manifestAddon } from './manifest-addon.ts';
 import { suggestion } from './suggestion.ts';
-import type { LoadedAddon, Source, SourceAddon } from './source.ts';
+import type { LoadedAddon, Source, SourceAddon, Target } from './source.ts';
 
 // The CLI's bundle keeps this folder beside its own, too.
 const BUILTIN_FOLDER = fileURLToPath(new URL('../addons', import.meta.url));
@@ -24,7 +24,7 @@ export class Catalog {
    * `reference` is a name, a former name, `source/name`, a path, an http(s) URL, or `-` for standard input. Paths
    * and URLs are read on every call. `name` installs the addon under another name.
    */
-  async load(reference: string, { name }: { name?: string } = {}): Promise<LoadedAddon> {
+  async load(reference: string, { name }: { name?: string; target?: Target } = {}): Promise<LoadedAddon> {
     if (name !== undefined) checkAddonName(name);
     if (reference === '-') return this.#fromStandardInput(name);
     if (isUrl(reference)) return loadUrl(reference, name);

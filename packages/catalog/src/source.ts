@@ -1,7 +1,16 @@
-import type { AddonInfo, AddonSettings } from '@davit/api';
-import type { KubeObject } from '@davit/manifest';
+import type { AddonInfo, AddonSettings, Advice } from '@davit/api';
+import type { KubeClient, KubeContext } from '@davit/kube';
+import type { Directives, KubeObject } from '@davit/manifest';
 
-export interface Rendering {
+/** Where an addon is to go. Empty when there is no cluster at hand. */
+export interface Target {
+  kubernetesVersion?: string;
+  cluster?: { context: KubeContext; client: KubeClient };
+  /** The addon is there already, so this is an upgrade. */
+  installed?: boolean;
+}
+
+export interface Rendering extends Directives {
   /** For objects that name none. */
   namespace: string;
   /** With defaults applied. */
@@ -16,7 +25,11 @@ export interface LoadedAddon {
   info: AddonInfo;
   /** Changes when the addon's files do, whatever their encoding and line ends. */
   contentDigest: string;
-  render(settings: AddonSettings, target: { kubernetesVersion?: string }): Promise<Rendering>;
+  render(settings: AddonSettings, target: Target): Promise<Rendering>;
+  /** What it reads of the cluster besides the version. When this changes, it is rendered again. */
+  factsFrom?(target: Target): Promise<unknown>;
+  /** Asked for every plan. */
+  advise?(target: Target, settings: AddonSettings): Promise<Advice[]>;
 }
 
 /** An addon as a source offers it. */

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { DavitError, messageOf, type ServerEvent, type Session } from '@davit/api';
-import { Catalog } from '@davit/catalog';
 import { type Progress, runningSandbox, startSandbox } from '@davit/sandbox';
 import { ClusterRegistry } from './clusters/cluster-registry.ts';
 import { davitHome, kubeconfigFiles, sandboxFolder } from './locations.ts';
+import { Services } from './services.ts';
+import { createCatalog } from './sources/index.ts';
 import { FileStore } from './store/file-store.ts';
 import type { Store } from './store/store.ts';
 import type { Surroundings } from './surroundings.ts';
@@ -18,8 +19,9 @@ export const SANDBOX_CLUSTERS = 2;
 
 /** The way in for the CLI and the server: the clusters, the catalogue and the store, joined. */
 export class Fleet {
-  readonly catalog = new Catalog();
   readonly store: Store = new FileStore(davitHome());
+  readonly catalog = createCatalog(this.store);
+  readonly services: Services<Fleet>;
   readonly clusters: ClusterRegistry;
   readonly #options: FleetOptions;
   readonly #listeners = new Set<(event: ServerEvent) => void>();
@@ -32,6 +34,7 @@ export class Fleet {
     const { resident = false, readOnly = false, onError = () => {} } = options;
     const publish = (event: ServerEvent) => this.#publish(event);
     const surroundings = { catalog: this.catalog, store: this.store, resident, readOnly, onError, publish };
+    this.services = new Services<Fleet>(this, surroundings);
     this.clusters = new ClusterRegistry(surroundings, () => publish({ type: 'session', session: this.session() }));
   }
 
@@ -78,6 +81,7 @@ export class Fleet {
   /** Lets go of every Lease first, while the sandbox still answers. */
   async close(): Promise<void> {
     this.#closing.abort();
+    await this.services.close();
     await this.clusters.close();
     await (await this.#hosted)?.stop();
   }

@@ -6,3 +6,4 @@ export type { ManagedCluster } from './clusters/managed-cluster.ts';
 export { Fleet, SANDBOX_CLUSTERS } from './fleet.ts';
 export { launchToken } from './launch-token.ts';
 export { sandboxFolder } from './locations.ts';
+export { resumeBackgroundWork } from './background-work.ts';

@@ -40,10 +40,12 @@ export function metadataOnly(as: 'PartialObjectMetadata' | 'PartialObjectMetadat
 
 /** Reads and writes objects of any kind in one cluster. */
 export class KubeClient {
+  readonly context: KubeContext;
   readonly transport: Transport;
   readonly discovery: Discovery;
 
   constructor(context: KubeContext) {
+    this.context = context;
     this.transport = new Transport(context);
     this.discovery = new Discovery(this.transport);
   }

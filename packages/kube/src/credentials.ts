@@ -126,7 +126,7 @@ async function libraryConfig(context: KubeContext): Promise<KubeConfig> {
     config.addAuthenticator({
       isAuthProvider: () => true,
       // The library's own reader keeps the file's last newline, which no header may hold.
-      applyAuthentication: async (_user, options) => {
+      applyAuthentication: async (_user, options: RequestOptions) => {
         const token = (await readFile(tokenFile, 'utf8')).trim();
         options.headers = Object.assign({}, options.headers, { Authorization: `Bearer ${token}` });
       },

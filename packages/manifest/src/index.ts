@@ -1,4 +1,5 @@
 export * from './diff.ts';
+export * from './directives.ts';
 export * from './identity.ts';
 export * from './kube-object.ts';
 export * from './managed-fields.ts';

@@ -1,16 +1,17 @@
 import { createHash } from 'node:crypto';
 import { type AddonInfo, type AddonSettings, isRecord } from '@davit/api';
+import type { Directives } from './directives.ts';
 import type { KubeObject } from './kube-object.ts';
 
 export const REVISION_FORMAT = 1;
 
 /** Rendered objects with all that made them. Immutable, and enough to sync, roll back or disable with no source. */
-export interface Revision {
+export interface Revision extends Directives {
   format: typeof REVISION_FORMAT;
   info: AddonInfo;
   /** Of the source's files. */
   contentDigest: string;
-  /** The cluster's version at the time. */
+  /** The cluster's version at the time, and whatever else of the cluster went into it. */
   renderedFor: string;
   settings: AddonSettings;
   namespace: string;

@@ -3,3 +3,4 @@ export { kubectlFor } from './kubectl.ts';
 export { program } from './program.ts';
 export { scratchFolder } from './scratch-folder.ts';
 export { startTestCluster, type TestCluster } from './test-cluster.ts';
+export { davitFor } from './davit.ts';

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { DavitError, messageOf } from '@davit/api';
-import { Fleet, launchToken } from '@davit/fleet';
+import { Fleet, launchToken, resumeBackgroundWork } from '@davit/fleet';
 import { isLoopback } from '@davit/kube';
 import type { Command } from 'commander';
 import { wholeNumber } from '../flag-values.ts';
@@ -57,6 +57,7 @@ async function serve({ port, host, sandbox, readOnly, open, kubeconfig, output }
       webFolder,
       onError,
     });
+    resumeBackgroundWork(fleet);
     if (sandbox || (fleet.clusters.all().length === 0 && fleet.clusters.problems.length === 0)) {
       // The page opens meanwhile, and shows the same progress.
       fleet.useSandbox(printProgress).catch((error: unknown) => printError(messageOf(error)));

@@ -10,6 +10,8 @@ export function applyEvent(event: ServerEvent) {
       return replaceClusters(event.clusters);
     case 'addon':
       return replaceAddon(event.cluster, event.addon.name, [event.addon]);
+    case 'changed':
+      return refresh(event.topic);
     case 'addon-gone':
       return replaceAddon(event.cluster, event.name, []);
   }

@@ -15,6 +15,15 @@ export const consentWords: Record<keyof Consents, { label: string; description: 
     label: 'Waive the prerequisites',
     description: 'Ignore the addon’s Kubernetes range and its minimum CPU and memory.',
   },
+  downgradeCrds: {
+    label: 'Take CRDs back too',
+    description: 'Stored resources may lose fields that the older CRDs do not know.',
+  },
+  pruneAll: {
+    label: 'Prune without limits',
+    description: 'Follow a rule that has neither a selector nor a namespace.',
+  },
+  ignoreHash: { label: 'Accept the manifest', description: 'It does not match the hash that its channel gives.' },
   deleteData: {
     label: 'Delete data too',
     description: 'Claims, CRDs with instances, and namespaces with other objects in them. This cannot be undone.',

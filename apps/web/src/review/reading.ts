@@ -27,5 +27,6 @@ export function headline(action: Plan['action'], addons: AddonPlan[]): string {
 export function consentsAtStake(plan: Plan): (keyof Consents)[] {
   const asked = new Set(plan.addons.flatMap(({ blockers }) => blockers.map(({ liftedBy }) => liftedBy)));
   if (objectsOf(plan.addons).some(({ holdsData }) => holdsData)) asked.add('deleteData');
-  return (['replace', 'adopt', 'force', 'deleteData'] as const).filter((key) => asked.has(key) || plan.consents[key]);
+  const all = ['replace', 'adopt', 'force', 'downgradeCrds', 'pruneAll', 'ignoreHash', 'deleteData'] as const;
+  return all.filter((key) => asked.has(key) || plan.consents[key]);
 }

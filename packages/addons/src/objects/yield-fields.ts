@@ -58,8 +58,8 @@ function isInjected(desired: KubeObject, live: KubeObject, path: Step[]): boolea
   const isPlaceholder = typeof ours !== 'string' || !Buffer.from(ours, 'base64').includes('BEGIN CERTIFICATE');
   return ownersOf(live, path).some(
     (owner) =>
-      !/^davit/.test(owner.manager ?? '') &&
-      (isPlaceholder || !(isInstaller(owner) || /^kubectl/.test(owner.manager ?? ''))),
+      !owner.manager?.startsWith('davit') &&
+      (isPlaceholder || !(isInstaller(owner) || owner.manager?.startsWith('kubectl'))),
   );
 }
 

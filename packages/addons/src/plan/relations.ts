@@ -1,9 +1,16 @@
+import type { Advice } from '@davit/api';
 import { keyOf, type Revision } from '@davit/manifest';
 import { type Addon, isEnabled } from '../records/addon-resource.ts';
 
 /** What a user asks of one addon. */
 export type Intent =
-  | { action: 'enable' | 'sync' | 'rollback'; name: string; revision: Revision; requiredBy: string[] }
+  | {
+      action: 'enable' | 'sync' | 'rollback';
+      name: string;
+      revision: Revision;
+      requiredBy: string[];
+      advice?: Advice[];
+    }
   | { action: 'disable' | 'forget'; name: string; revision?: undefined };
 
 export interface Placement {

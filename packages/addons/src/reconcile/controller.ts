@@ -79,14 +79,17 @@ export class AddonController {
     return this.#work.has(name);
   }
 
-  async recordStatus(state: AddonState): Promise<void> {
+  /** False if the Addon has changed since the state was read, so that it is worth another try. */
+  async recordStatus(state: AddonState): Promise<boolean> {
     const { addon } = state;
     // What could not be read says nothing about the addon, and another Davit may see more.
-    if (state.incomplete || progressOf(addon).phase === 'Running') return;
+    if (state.incomplete || progressOf(addon).phase === 'Running' || !this.#options.looksAfter(addon.name)) return true;
     const reported = reportedStatus(addon, state);
-    if (!isDeepStrictEqual({ ...addon.status, ...reported }, { health: undefined, sync: undefined, ...addon.status })) {
-      await this.#cluster.records.refreshStatus(addon, reported);
-    }
+    const isCurrent = isDeepStrictEqual(
+      { ...addon.status, ...reported },
+      { health: undefined, sync: undefined, ...addon.status },
+    );
+    return isCurrent || this.#cluster.records.refreshStatus(addon, reported);
   }
 
   async stop(): Promise<void> {

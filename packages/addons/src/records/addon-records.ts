@@ -40,13 +40,19 @@ export class AddonRecords {
   }
 
   /** For anyone else: writes nothing unless the Addon is exactly as it was read. */
-  async refreshStatus({ name, resourceVersion }: Addon, status: Partial<AddonStatus>): Promise<void> {
-    const change = { metadata: { resourceVersion }, status };
-    await this.#client
-      .patch({ ...ADDON_KIND, name }, 'merge', change, { subresource: 'status' })
-      .catch((error: unknown) => {
-        if (!hasStatus(error, 404, 409)) throw error;
-      });
+  async refreshStatus({ name, resourceVersion }: Addon, status: Partial<AddonStatus>): Promise<boolean> {
+    try {
+      await this.#client.patch(
+        { ...ADDON_KIND, name },
+        'merge',
+        { metadata: { resourceVersion }, status },
+        { subresource: 'status' },
+      );
+      return true;
+    } catch (error) {
+      if (hasStatus(error, 404, 409)) return false;
+      throw error;
+    }
   }
 
   async setRepair(name: string, repair: boolean): Promise<void> {

@@ -11,7 +11,7 @@ upstream:
 kubernetesVersion: ">=1.18"
 namespace: kube-system
 images:
-  AmdDevicePlugin: {registry: docker.io, image: "rocm/k8s-device-plugin:1.31.0.2"}
+  AmdDevicePlugin: { registry: docker.io, image: "rocm/k8s-device-plugin:1.31.0.2" }
 values:
   type: object
   additionalProperties: false
@@ -20,8 +20,8 @@ values:
       title: Node selector
       description: Labels that a node must have to run the plugin. The image runs only on amd64.
       type: object
-      additionalProperties: {type: string}
-      default: {kubernetes.io/arch: amd64, kubernetes.io/os: linux}
+      additionalProperties: { type: string }
+      default: { kubernetes.io/arch: amd64, kubernetes.io/os: linux }
     tolerations:
       title: Tolerations
       description: Taints that do not keep the pods off a node.
@@ -30,9 +30,9 @@ values:
         type: object
         additionalProperties: false
         properties:
-          key: {title: Key, type: string}
-          operator: {title: Operator, type: string, enum: [Equal, Exists]}
-          value: {title: Value, type: string}
-          effect: {title: Effect, type: string, enum: [NoSchedule, PreferNoSchedule, NoExecute]}
+          key: { title: Key, type: string }
+          operator: { title: Operator, type: string, enum: [Equal, Exists] }
+          value: { title: Value, type: string }
+          effect: { title: Effect, type: string, enum: [NoSchedule, PreferNoSchedule, NoExecute] }
       default:
-        - {key: CriticalAddonsOnly, operator: Exists}
+        - { key: CriticalAddonsOnly, operator: Exists }

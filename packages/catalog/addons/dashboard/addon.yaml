@@ -10,9 +10,9 @@ upstream:
   tag: v0.45.0
 namespace: headlamp
 images:
-  Headlamp: {registry: ghcr.io, image: "headlamp-k8s/headlamp:v0.45.0"}
+  Headlamp: { registry: ghcr.io, image: "headlamp-k8s/headlamp:v0.45.0" }
 endpoints:
-  - {name: Dashboard, service: headlamp, port: 80, scheme: http, path: /}
+  - { name: Dashboard, service: headlamp, port: 80, scheme: http, path: / }
 values:
   type: object
   additionalProperties: false

@@ -11,10 +11,10 @@ upstream:
 kubernetesVersion: ">=1.25"
 namespace: traefik
 images:
-  Traefik: {registry: docker.io, image: "library/traefik:v3.7.11"}
+  Traefik: { registry: docker.io, image: "library/traefik:v3.7.11" }
 endpoints:
-  - {name: HTTP, service: traefik, port: 80, scheme: http, path: /}
-  - {name: HTTPS, service: traefik, port: 443, scheme: https, path: /}
+  - { name: HTTP, service: traefik, port: 80, scheme: http, path: / }
+  - { name: HTTPS, service: traefik, port: 443, scheme: https, path: / }
 exclusiveAnnotations: [ingressclass.kubernetes.io/is-default-class]
 values:
   type: object

@@ -10,9 +10,9 @@ upstream:
   tag: v2.19.1
 namespace: kube-system
 images:
-  KubeStateMetrics: {registry: registry.k8s.io, image: "kube-state-metrics/kube-state-metrics:v2.19.1"}
+  KubeStateMetrics: { registry: registry.k8s.io, image: "kube-state-metrics/kube-state-metrics:v2.19.1" }
 endpoints:
-  - {name: Metrics, service: kube-state-metrics, port: 8080, scheme: http, path: /metrics}
+  - { name: Metrics, service: kube-state-metrics, port: 8080, scheme: http, path: /metrics }
 values:
   type: object
   additionalProperties: false

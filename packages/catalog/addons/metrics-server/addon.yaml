@@ -11,9 +11,9 @@ upstream:
 kubernetesVersion: ">=1.31"
 namespace: kube-system
 formerNames: [heapster]
-minimum: {cpu: 100m, memory: 200Mi}
+minimum: { cpu: 100m, memory: 200Mi }
 images:
-  MetricsServer: {registry: registry.k8s.io, image: "metrics-server/metrics-server:v0.8.1"}
+  MetricsServer: { registry: registry.k8s.io, image: "metrics-server/metrics-server:v0.8.1" }
 values:
   type: object
   additionalProperties: false

@@ -10,7 +10,7 @@ upstream:
   tag: v1.36.0
 namespace: kube-system
 images:
-  NodeProblemDetector: {registry: registry.k8s.io, image: "node-problem-detector/node-problem-detector:v1.36.0"}
+  NodeProblemDetector: { registry: registry.k8s.io, image: "node-problem-detector/node-problem-detector:v1.36.0" }
 values:
   type: object
   additionalProperties: false
@@ -24,8 +24,8 @@ values:
       title: Node selector
       description: Labels that a node must have to be watched.
       type: object
-      additionalProperties: {type: string}
-      default: {kubernetes.io/os: linux}
+      additionalProperties: { type: string }
+      default: { kubernetes.io/os: linux }
     tolerations:
       title: Tolerations
       description: Taints that do not keep the pods off a node.
@@ -34,10 +34,10 @@ values:
         type: object
         additionalProperties: false
         properties:
-          key: {title: Key, type: string}
-          operator: {title: Operator, type: string, enum: [Equal, Exists]}
-          value: {title: Value, type: string}
-          effect: {title: Effect, type: string, enum: [NoSchedule, PreferNoSchedule, NoExecute]}
+          key: { title: Key, type: string }
+          operator: { title: Operator, type: string, enum: [Equal, Exists] }
+          value: { title: Value, type: string }
+          effect: { title: Effect, type: string, enum: [NoSchedule, PreferNoSchedule, NoExecute] }
       default:
-        - {operator: Exists, effect: NoSchedule}
-        - {operator: Exists, effect: NoExecute}
+        - { operator: Exists, effect: NoSchedule }
+        - { operator: Exists, effect: NoExecute }

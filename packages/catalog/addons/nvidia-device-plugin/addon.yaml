@@ -10,7 +10,7 @@ upstream:
   tag: v0.19.2
 namespace: kube-system
 images:
-  NvidiaDevicePlugin: {registry: nvcr.io, image: "nvidia/k8s-device-plugin:v0.19.2"}
+  NvidiaDevicePlugin: { registry: nvcr.io, image: "nvidia/k8s-device-plugin:v0.19.2" }
 values:
   type: object
   additionalProperties: false
@@ -31,8 +31,8 @@ values:
       title: Node selector
       description: Labels that a node must have to run the plugin.
       type: object
-      additionalProperties: {type: string}
-      default: {kubernetes.io/os: linux}
+      additionalProperties: { type: string }
+      default: { kubernetes.io/os: linux }
     tolerations:
       title: Tolerations
       description: Taints that do not keep the pods off a node.
@@ -41,9 +41,9 @@ values:
         type: object
         additionalProperties: false
         properties:
-          key: {title: Key, type: string}
-          operator: {title: Operator, type: string, enum: [Equal, Exists]}
-          value: {title: Value, type: string}
-          effect: {title: Effect, type: string, enum: [NoSchedule, PreferNoSchedule, NoExecute]}
+          key: { title: Key, type: string }
+          operator: { title: Operator, type: string, enum: [Equal, Exists] }
+          value: { title: Value, type: string }
+          effect: { title: Effect, type: string, enum: [NoSchedule, PreferNoSchedule, NoExecute] }
       default:
-        - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
+        - { key: nvidia.com/gpu, operator: Exists, effect: NoSchedule }

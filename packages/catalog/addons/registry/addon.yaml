@@ -10,9 +10,9 @@ upstream:
   tag: v3.1.2
 namespace: registry
 images:
-  Registry: {registry: docker.io, image: "library/registry:3.1.2"}
+  Registry: { registry: docker.io, image: "library/registry:3.1.2" }
 endpoints:
-  - {name: Repositories, service: registry, port: 80, scheme: http, path: /v2/_catalog}
+  - { name: Repositories, service: registry, port: 80, scheme: http, path: /v2/_catalog }
 values:
   type: object
   additionalProperties: false

@@ -12,7 +12,7 @@ upstream:
 namespace: storage-provisioner
 enabledByDefault: true
 images:
-  LocalPathProvisioner: {registry: docker.io, image: "rancher/local-path-provisioner:v0.0.37"}
+  LocalPathProvisioner: { registry: docker.io, image: "rancher/local-path-provisioner:v0.0.37" }
   # Upstream names no version, and this image runs as root on nodes, so it is held by digest.
   Helper:
     registry: docker.io

@@ -1,24 +1,26 @@
 import type { PreparedPlan } from '@davit/addons';
 import { CONSENT_FLAGS, isRecord, type PlanRequest, shellWords } from '@davit/api';
 
+/** A request, or for intents that another use case has worked out, the words of its command. */
+export type PlanOrigin = PlanRequest | { action: PlanRequest['action']; words: string[] };
+
 /** The command that asks for the same plan. */
-export function commandFor(request: PlanRequest, plan: PreparedPlan, context: string): string {
+export function commandFor(origin: PlanOrigin, plan: PreparedPlan, context: string): string {
   const consents = Object.entries(CONSENT_FLAGS).flatMap(([consent, flag]) =>
     plan.consents[consent as keyof typeof CONSENT_FLAGS] ? [flag] : [],
   );
-  return shellWords([
-    'davit',
-    'addons',
-    request.action,
-    ...argumentsOf(request, plan),
-    ...consents,
-    '--context',
-    context,
-  ]);
+  const words = 'words' in origin ? origin.words : ['addons', origin.action, ...argumentsOf(origin, plan)];
+  return shellWords(['davit', ...words, ...consents, '--context', context]);
 }
 
 function argumentsOf(request: PlanRequest, plan: PreparedPlan): string[] {
   if (request.action === 'rollback') return [request.name, ...(request.to === undefined ? [] : [String(request.to)])];
+  if (request.action === 'keep')
+    return [
+      request.name,
+      ...(request.path ? ['--field', request.path] : []),
+      ...(request.object ? ['--object', request.object] : []),
+    ];
   if (request.action !== 'enable') return request.names;
   // Taken from the revisions, as a request may hold secret values and a URL with a password.
   const chosen = plan.intents.slice(0, request.addons.length).flatMap(({ revision }) => revision ?? []);

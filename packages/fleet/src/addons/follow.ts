@@ -95,7 +95,8 @@ async function standingOf(
       ? { health: 'Degraded', message: state.reason }
       : {
           health: 'Progressing',
-          message: (diagnose && note?.message) || (isSeen && addon.status.history.length > 0 ? message : ''),
+          message:
+            (diagnose && note?.message) || (addon.status.history.at(-1)?.id === addon.operation.id ? message : ''),
         };
   }
   if (phase !== 'Succeeded') return { ok: false, health: 'Degraded', message };
@@ -104,6 +105,6 @@ async function standingOf(
   const state = await monitor.state(name);
   if (!state || progressOf(state.addon).phase !== 'Succeeded') return { health: 'Progressing', message };
   const isUp = state.health === 'Healthy' || state.health === 'Suspended';
-  if (isUp || state.health === 'Degraded') await controller.recordStatus(state);
-  return { ok: isUp || undefined, health: state.health, message: state.reason };
+  const isRecorded = await controller.recordStatus(state);
+  return { ok: (isUp && isRecorded) || undefined, health: state.health, message: state.reason };
 }

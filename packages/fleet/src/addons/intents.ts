@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Addon, type ClusterAccess, type Intent, isEnabled, latestRevisionOf, progressOf } from '@davit/addons';
 import { type AddonChoice, type AddonInfo, DavitError, type PlanRequest } from '@davit/api';
-import type { Catalog, LoadedAddon } from '@davit/catalog';
+import type { Catalog, LoadedAddon, Target } from '@davit/catalog';
 import type { Revision } from '@davit/manifest';
 import { revisionOf } from './rendering.ts';
 import { settingsFor } from './settings.ts';
 
+type Wanted = Extract<Intent, { revision: Revision }>;
 type EnableRequest = Extract<PlanRequest, { action: 'enable' }>;
 
 /** Turns a request into the revision that each addon is to have, dependencies included. */
@@ -14,13 +15,13 @@ export class IntentResolver {
   readonly #cluster: ClusterAccess;
   readonly #catalog: Catalog;
   readonly #records: Addon[];
-  readonly #kubernetesVersion: string;
+  readonly #target: Target;
 
   private constructor(cluster: ClusterAccess, catalog: Catalog, records: Addon[], kubernetesVersion: string) {
     this.#cluster = cluster;
     this.#catalog = catalog;
     this.#records = records;
-    this.#kubernetesVersion = kubernetesVersion;
+    this.#target = { kubernetesVersion, cluster: { client: cluster.client, context: cluster.client.context } };
   }
 
   static async for(cluster: ClusterAccess, catalog: Catalog): Promise<IntentResolver> {
@@ -31,6 +32,7 @@ export class IntentResolver {
   async resolve(request: PlanRequest): Promise<Intent[]> {
     if (request.action === 'enable') return this.#enable(request);
     if (request.action === 'rollback') return [await this.#rollback(request.name, request.to)];
+    if (request.action === 'keep') return [await this.#sync(request.name)];
     const { action } = request;
     const names = new Set(await Promise.all(request.names.map((name) => this.#knownName(name))));
     return Promise.all([...names].map(async (name) => (action === 'sync' ? this.#sync(name) : { action, name })));
@@ -38,35 +40,40 @@ export class IntentResolver {
 
   /** What enabling the addon with these settings would apply. */
   async render(choice: AddonChoice, resetValues = false): Promise<Revision> {
-    const addon = await this.#load(choice);
-    const stored = await this.#stored(addon.info.name);
-    return revisionOf(
-      addon,
-      settingsFor(choice, addon.info, stored?.settings, resetValues),
-      this.#kubernetesVersion,
-      stored,
-    );
+    return (await this.#want(choice, resetValues)).revision;
+  }
+
+  /** The intent to enable an addon that is loaded already. */
+  async enabling(addon: LoadedAddon, choice: Omit<AddonChoice, 'addon'> = {}, resetValues = false): Promise<Wanted> {
+    const { name } = addon.info;
+    const stored = await this.#stored(name);
+    const settings = settingsFor(choice, addon.info, stored?.settings, resetValues);
+    const target = { ...this.#target, installed: this.#enabled(name)?.status.revision !== undefined };
+    const [revision, advice] = await Promise.all([
+      revisionOf(addon, settings, target, stored),
+      addon.advise?.(target, settings),
+    ]);
+    return { action: 'enable', name, revision, requiredBy: [], advice };
+  }
+
+  async #want(choice: AddonChoice, resetValues = false): Promise<Wanted> {
+    return this.enabling(await this.#load(choice), choice, resetValues);
   }
 
   async #enable({ addons, defaults, resetValues }: EnableRequest): Promise<Intent[]> {
     if (addons.length === 0 && !defaults)
       throw new DavitError('invalid-input', 'Name an addon to enable, or ask for the default ones.');
-    const intents = new Map<string, Extract<Intent, { revision: Revision }>>();
-    const add = (revision: Revision, requiredBy: string[] = []) =>
-      intents.set(revision.info.name, { action: 'enable', name: revision.info.name, revision, requiredBy });
-    for (const revision of await Promise.all(addons.map((choice) => this.render(choice, resetValues)))) {
-      const twin = intents.get(revision.info.name)?.revision;
-      if (twin && twin.info.reference !== revision.info.reference) {
-        throw new DavitError(
-          'invalid-input',
-          `${twin.info.reference} and ${revision.info.reference} are both named ${twin.info.name}.`,
-        );
-      }
-      add(revision);
+    const intents = new Map<string, Wanted>();
+    const add = (intent: Wanted, requiredBy: string[] = []) => intents.set(intent.name, { ...intent, requiredBy });
+    for (const intent of await Promise.all(addons.map((choice) => this.#want(choice, resetValues)))) {
+      const [first, second] = [intents.get(intent.name), intent].map((each) => each?.revision.info.reference);
+      if (first && first !== second)
+        throw new DavitError('invalid-input', `${first} and ${second} are both named ${intent.name}.`);
+      add(intent);
     }
-    for (const { info } of defaults ? await this.#catalog.list() : []) {
-      if (info.enabledByDefault && !intents.has(info.name) && !this.#enabled(info.name))
-        add(await this.render({ addon: info.reference }));
+    const listed = defaults ? await this.#catalog.list() : [];
+    for (const name of new Set(listed.filter(({ info }) => info.enabledByDefault).map(({ info }) => info.name))) {
+      if (!intents.has(name) && !this.#enabled(name)) add(await this.#want({ addon: name }));
     }
     // A Map's iterator also visits what is added on the way.
     for (const { name, revision } of intents.values()) {
@@ -82,11 +89,17 @@ export class IntentResolver {
     return [...intents.values()];
   }
 
-  /** A folder's dependency may be the folder beside it. One that is nowhere is left for the plan to refuse. */
-  async #dependency(name: string, dependent: AddonInfo): Promise<Revision | undefined> {
+  /** A dependency comes from the folder beside, or from the same source. One that is nowhere is left for the plan to refuse. */
+  async #dependency(name: string, dependent: AddonInfo): Promise<Wanted | undefined> {
     const sibling = dependent.source === 'path' ? join(dirname(dependent.reference), name) : undefined;
+    const listed = (await this.#catalog.list()).find(
+      ({ info }) => info.source === dependent.source && info.name === name,
+    );
     try {
-      return await this.render({ addon: sibling && existsSync(sibling) ? sibling : name, name });
+      return await this.#want({
+        addon: sibling && existsSync(sibling) ? sibling : (listed?.info.reference ?? name),
+        name,
+      });
     } catch (error) {
       if (error instanceof DavitError && error.code === 'not-found') return undefined;
       throw error;
@@ -105,7 +118,7 @@ export class IntentResolver {
         `${reference} came from standard input. Give its manifests again, or sync it.`,
       );
     }
-    const addon = await this.#catalog.load(reference, { name });
+    const addon = await this.#catalog.load(reference, { name, target: this.#target });
     // One that was installed under a former name is upgraded in place.
     const former =
       name ?? (this.#enabled(addon.info.name) ? undefined : addon.info.formerNames.find((old) => this.#enabled(old)));

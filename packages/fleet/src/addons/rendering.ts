@@ -1,5 +1,5 @@
-import { type AddonChoice, type AddonSettings, DavitError } from '@davit/api';
-import type { Catalog, LoadedAddon } from '@davit/catalog';
+import { type AddonChoice, type AddonSettings, DavitError, fieldAt } from '@davit/api';
+import type { Catalog, LoadedAddon, Target } from '@davit/catalog';
 import { digestOf, isKnownNamespaced, type KubeObject, Masker, REVISION_FORMAT, type Revision } from '@davit/manifest';
 import { settingsFor } from './settings.ts';
 
@@ -7,13 +7,16 @@ import { settingsFor } from './settings.ts';
 export async function revisionOf(
   addon: LoadedAddon,
   settings: AddonSettings,
-  kubernetesVersion: string,
+  target: Target,
   stored?: Revision,
 ): Promise<Revision> {
-  const inputs = { info: addon.info, contentDigest: addon.contentDigest, renderedFor: kubernetesVersion, settings };
-  if (stored && digestOf({ ...stored, ...inputs }) === digestOf(stored)) return stored;
+  const facts = await addon.factsFrom?.(target);
+  const renderedFor = [target.kubernetesVersion, facts !== undefined && digestOf(facts)].filter(Boolean).join(' ');
+  const inputs = { info: addon.info, contentDigest: addon.contentDigest, renderedFor, settings };
+  const storedInputs = stored && Object.fromEntries(Object.keys(inputs).map((key) => [key, fieldAt(stored, key)]));
+  if (stored && digestOf(storedInputs) === digestOf(inputs)) return stored;
   try {
-    const rendering = await addon.render(settings, { kubernetesVersion: kubernetesVersion || undefined });
+    const rendering = await addon.render(settings, target);
     return { format: REVISION_FORMAT, ...inputs, ...rendering };
   } catch (error) {
     if (!(error instanceof DavitError)) throw error;
@@ -27,10 +30,12 @@ export async function revisionOf(
 export async function renderOffline(
   catalog: Catalog,
   choice: AddonChoice,
-  kubernetesVersion = '',
+  kubernetesVersion?: string,
 ): Promise<{ objects: KubeObject[]; images: string[] }> {
   const addon = await catalog.load(choice.addon, { name: choice.name });
-  const { objects, images, namespace } = await revisionOf(addon, settingsFor(choice, addon.info), kubernetesVersion);
+  const { objects, images, namespace } = await revisionOf(addon, settingsFor(choice, addon.info), {
+    kubernetesVersion,
+  });
   const place = (object: KubeObject) =>
     namespace !== 'default' && !object.metadata.namespace && isKnownNamespaced(object, objects)
       ? { ...object, metadata: { ...object.metadata, namespace } }

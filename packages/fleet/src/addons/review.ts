@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import type { PreparedPlan } from '@davit/addons';
-import { DavitError, type Guard, type ObjectDiff, type Plan, type PlanRequest } from '@davit/api';
+import { DavitError, type Guard, type ObjectDiff, type Plan } from '@davit/api';
 import { describe, showPair } from '@davit/manifest';
-import { commandFor } from './command-line.ts';
+import { commandFor, type PlanOrigin } from './command-line.ts';
 
 /** A plan that awaits approval. `plan` and `diff` are masked; `prepared` is not. */
 export class Review {
-  readonly request: PlanRequest;
+  readonly request: PlanOrigin;
   readonly prepared: PreparedPlan;
   readonly plan: Plan;
 
-  constructor(request: PlanRequest, prepared: PreparedPlan, cluster: { name: string; guard: Guard }) {
+  constructor(request: PlanOrigin, prepared: PreparedPlan, cluster: { name: string; guard: Guard }) {
     this.request = request;
     this.prepared = prepared;
     this.plan = {
@@ -18,7 +18,7 @@ export class Review {
       digest: prepared.digest,
       cluster: cluster.name,
       guard: cluster.guard,
-      action: request.action,
+      action: request.action === 'keep' ? 'sync' : request.action,
       consents: prepared.consents,
       command: commandFor(request, prepared, cluster.name),
       setup: prepared.installation.map((object) => describe(object)),

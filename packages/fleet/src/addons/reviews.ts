@@ -1,5 +1,6 @@
 import {
   type Addon,
+  type Intent,
   isApprovable,
   type PreparedPlan,
   planAgain,
@@ -10,6 +11,7 @@ import {
 import { type Approval, Consents, DavitError, type PlanRequest } from '@davit/api';
 import type { Catalog } from '@davit/catalog';
 import type { ClusterSite } from '../clusters/cluster-site.ts';
+import type { PlanOrigin } from './command-line.ts';
 import { IntentResolver } from './intents.ts';
 import { Review } from './review.ts';
 
@@ -33,7 +35,12 @@ export class Reviews {
   async create(request: PlanRequest): Promise<Review> {
     const { access } = this.#site;
     const intents = await (await IntentResolver.for(access, this.#catalog)).resolve(request);
-    return this.#hold(request, await planChange(access, intents, Consents.parse(request)));
+    return this.createFrom(request, intents, Consents.parse(request));
+  }
+
+  /** For a use case that works out its own intents. */
+  async createFrom(origin: PlanOrigin, intents: Intent[], consents: Consents): Promise<Review> {
+    return this.#hold(origin, await planChange(this.#site.access, intents, consents));
   }
 
   get(id: string): Review {
@@ -80,7 +87,7 @@ export class Reviews {
     return approved;
   }
 
-  #hold(request: PlanRequest, prepared: PreparedPlan): Review {
+  #hold(request: PlanOrigin, prepared: PreparedPlan): Review {
     const review = new Review(request, prepared, this.#site);
     const { id } = review.plan;
     this.#held.set(id, review);

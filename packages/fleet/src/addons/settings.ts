@@ -13,7 +13,7 @@ import { valuesFromAssignments } from '@davit/catalog';
 
 /** The settings that a choice leads to, given those that are stored. */
 export function settingsFor(
-  choice: AddonChoice,
+  choice: Omit<AddonChoice, 'addon'>,
   info: AddonInfo,
   stored: AddonSettings = {},
   reset = false,

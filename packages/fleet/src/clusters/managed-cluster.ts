@@ -3,6 +3,7 @@ import { ClusterAccess } from '@davit/addons';
 import { type Cluster, DavitError, type Guard, stringAt } from '@davit/api';
 import { type KubeContext, mayPrompt } from '@davit/kube';
 import { ClusterAddons } from '../addons/cluster-addons.ts';
+import { Services } from '../services.ts';
 import type { Surroundings } from '../surroundings.ts';
 import type { ClusterSite } from './cluster-site.ts';
 import { distributionOf } from './distribution.ts';
@@ -19,6 +20,7 @@ export class ManagedCluster implements ClusterSite {
   readonly context: KubeContext;
   readonly access: ClusterAccess;
   readonly addons: ClusterAddons;
+  readonly services: Services<ManagedCluster>;
   /** As last read. A change reads it afresh. */
   guard: Guard = 'none';
   readonly #surroundings: Surroundings;
@@ -36,6 +38,7 @@ export class ManagedCluster implements ClusterSite {
     this.#surroundings = surroundings;
     this.#onChange = onChange;
     this.addons = new ClusterAddons(this, surroundings, onChange);
+    this.services = new Services<ManagedCluster>(this, surroundings);
     this.#sighting = mayPrompt(context)
       ? {
           status: 'sign-in-needed',
@@ -106,7 +109,7 @@ export class ManagedCluster implements ClusterSite {
   async close(): Promise<void> {
     this.#closed = true;
     clearTimeout(this.#recheck);
-    await this.addons.close();
+    await Promise.all([this.services.close(), this.addons.close()]);
     this.access.close();
   }
 

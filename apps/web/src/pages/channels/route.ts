@@ -1,0 +1,1 @@
+export const channelsRoutes = [] as const;

@@ -1,0 +1,1 @@
+export const provisionRoutes = [] as const;

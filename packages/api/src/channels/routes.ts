@@ -1,0 +1,1 @@
+export const channelRoutes = {} as const;

@@ -1,0 +1,3 @@
+import type { Handlers } from './handler.ts';
+
+export const gceHandlers = {} satisfies Partial<Handlers>;
