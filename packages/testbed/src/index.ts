@@ -1,3 +1,4 @@
+export { condaEnvironment } from '@davit/sandbox';
 export { corpusPath } from './corpus.ts';
 export { kubectlFor } from './kubectl.ts';
 export { program } from './program.ts';

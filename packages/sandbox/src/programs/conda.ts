@@ -8,10 +8,10 @@ export function condaInstallers(): string[] {
 
 export async function installFromCondaForge(
   installer: string,
-  condaPackage: string,
+  packages: string[],
   prefix: string,
   signal?: AbortSignal,
 ): Promise<void> {
   const channel = ['--override-channels', '--channel', 'conda-forge'];
-  await runGuarded(installer, ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, condaPackage], { signal });
+  await runGuarded(installer, ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...packages], { signal });
 }

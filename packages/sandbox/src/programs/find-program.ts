@@ -1,10 +1,8 @@
 import { mkdir, rename, rm } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { basename, dirname, join } from 'node:path';
 import { DavitError, messageOf } from '@davit/api';
-import envPaths from 'env-paths';
-import { tryLock } from '../processes/lock.ts';
 import type { SlowStepOptions } from '../progress.ts';
+import { programCache, waitForLock } from './cache.ts';
 import { condaInstallers, installFromCondaForge } from './conda.ts';
 import { downloadRelease } from './download.ts';
 import { releaseOf } from './releases.ts';
@@ -20,7 +18,7 @@ interface Supplier {
 
 /** The path of a working program: from PATH, else from Davit's cache, into which it is fetched if need be. */
 export async function findProgram(name: ProgramName, options: SlowStepOptions = {}): Promise<string> {
-  const cache = resolve(process.env.DAVIT_CACHE || envPaths('davit', { suffix: '' }).cache, 'programs');
+  const cache = programCache();
   const { condaPackage } = requirements[name];
   const condaHome = join(cache, 'conda-forge', condaPackage.replace('=', '-'));
   const releaseHome = join(cache, 'releases', name.startsWith('kube') ? `${name}-${kubernetesVersion}` : name);
@@ -32,7 +30,7 @@ export async function findProgram(name: ProgramName, options: SlowStepOptions = 
   const suppliers: Supplier[] = condaInstallers().map((installer) => ({
     label: `conda-forge, with ${basename(installer)}`,
     home: condaHome,
-    install: (prefix) => installFromCondaForge(installer, condaPackage, prefix, options.signal),
+    install: (prefix) => installFromCondaForge(installer, [condaPackage], prefix, options.signal),
   }));
   const release = releaseOf(name, process.platform, process.arch);
   if (release) {
@@ -53,18 +51,6 @@ export async function findProgram(name: ProgramName, options: SlowStepOptions = 
 
 function programFolders(prefix: string): string[] {
   return [join(prefix, 'bin'), join(prefix, 'Library', 'bin')];
-}
-
-async function waitForLock(folder: string, { onProgress, signal }: SlowStepOptions) {
-  for (let told = false; ; told = true) {
-    const attempt = await tryLock(folder).catch((error: unknown) => {
-      const advice = 'Set DAVIT_CACHE to a folder that you can write to.';
-      throw new DavitError('internal', `Davit cannot use its cache (${messageOf(error)}). ${advice}`);
-    });
-    if ('release' in attempt) return attempt;
-    if (!told) onProgress?.(`Waiting for process ${attempt.holder.pid}, which is fetching programs`);
-    await sleep(250, undefined, { signal });
-  }
 }
 
 async function fetchProgram(name: ProgramName, suppliers: Supplier[], cache: string, options: SlowStepOptions) {
