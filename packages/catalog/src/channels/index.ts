@@ -1,1 +1,3 @@
-export {};
+export { isChannel } from './format.ts';
+export { isChannelReference } from './reference.ts';
+export { channelSource, loadChannelEntry } from './source.ts';

@@ -1,0 +1,17 @@
+import { createHash } from 'node:crypto';
+
+/** kOps' hash of a manifest: SHA-256, with the white space at both ends left out. */
+export function manifestHashOf(content: Uint8Array | string): string {
+  const written = typeof content === 'string' ? content : Buffer.from(content).toString();
+  // Unlike `trim`, Go keeps a byte order mark.
+  const isInk = (at: number) => !/\p{White_Space}/u.test(written.charAt(at));
+  let [start, end] = [0, written.length];
+  while (start < end && !isInk(start)) start++;
+  while (end > start && !isInk(end - 1)) end--;
+  return createHash('sha256').update(written.slice(start, end)).digest('hex');
+}
+
+/** Any other `manifestHash` only marks a change. */
+export function isSha256(hash: string): boolean {
+  return /^[\da-f]{64}$/i.test(hash);
+}
