@@ -12,6 +12,7 @@ import { addChannels } from './commands/channels.ts';
 import { addOpenshift } from './commands/openshift.ts';
 import { addGce } from './commands/gce.ts';
 import { addRollouts } from './commands/rollouts.ts';
+import { addTakeover } from './commands/takeover.ts';
 import { VERSION } from './invocation.ts';
 
 export function createProgram(): Command {
@@ -32,6 +33,7 @@ export function createProgram(): Command {
   addAddonQueries(addons);
   addAddonRendering(addons);
   addAddonChanges(addons);
+  addTakeover(addons);
   addSources(program);
   addQueue(addons);
   addOperators(program);

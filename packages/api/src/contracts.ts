@@ -11,6 +11,7 @@ import { channelContracts } from './channels/index.ts';
 import { openshiftContracts } from './openshift/index.ts';
 import { gceContracts } from './gce/index.ts';
 import { rolloutContracts } from './rollouts/index.ts';
+import { takeoverContracts } from './takeover/index.ts';
 import type { RouteName } from './routes.ts';
 
 export const ManifestEntry = ListedObject.extend({ addon: z.string() });
@@ -90,6 +91,7 @@ export const contracts = {
   ...openshiftContracts,
   ...gceContracts,
   ...rolloutContracts,
+  ...takeoverContracts,
 } satisfies Record<RouteName, Contract>;
 
 export type RouteInput<Name extends RouteName> = z.infer<(typeof contracts)[Name]['input']>;

@@ -18,3 +18,4 @@ export * from './channels/index.ts';
 export * from './openshift/index.ts';
 export * from './gce/index.ts';
 export * from './rollouts/index.ts';
+export * from './takeover/index.ts';

@@ -18,6 +18,8 @@ export const Consents = z.object({
   pruneAll: z.boolean().optional(),
   /** Accept a manifest that does not match its published hash. */
   ignoreHash: z.boolean().optional(),
+  /** Run none of the addon's hooks. */
+  skipHooks: z.boolean().optional(),
 });
 export type Consents = z.infer<typeof Consents>;
 
@@ -29,6 +31,7 @@ export const CONSENT_FLAGS: Record<keyof Consents, string> = {
   downgradeCrds: '--downgrade-crds',
   pruneAll: '--prune-all',
   ignoreHash: '--ignore-hash',
+  skipHooks: '--skip-hooks',
 };
 
 export const AddonChoice = AddonSettings.extend({
@@ -99,6 +102,8 @@ export const ObjectChange = ListedObject.extend({
   dataLoss: z.boolean().optional(),
   /** It stays only because `deleteData` was not given. */
   holdsData: z.boolean().optional(),
+  /** It is created and awaited once, around the change. */
+  hook: z.boolean().optional(),
   fields: z.array(FieldChange),
 });
 export type ObjectChange = z.infer<typeof ObjectChange>;

@@ -4,6 +4,7 @@ import { operatorRoutes } from './operators/routes.ts';
 import { channelRoutes } from './channels/routes.ts';
 import { openshiftRoutes } from './openshift/routes.ts';
 import { gceRoutes } from './gce/routes.ts';
+import { takeoverRoutes } from './takeover/routes.ts';
 import { rolloutRoutes } from './rollouts/routes.ts';
 
 export const API_PREFIX = '/api';
@@ -35,6 +36,7 @@ export const routes = {
   ...openshiftRoutes,
   ...gceRoutes,
   ...rolloutRoutes,
+  ...takeoverRoutes,
 } as const;
 
 export type RouteName = keyof typeof routes;

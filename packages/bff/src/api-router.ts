@@ -11,10 +11,12 @@ import { channelHandlers } from './handlers/channels.ts';
 import { openshiftHandlers } from './handlers/openshift.ts';
 import { gceHandlers } from './handlers/gce.ts';
 import { rolloutHandlers } from './handlers/rollouts.ts';
+import { takeoverHandlers } from './handlers/takeover.ts';
 import { openApiDocument } from './openapi.ts';
 
 const handlers: Handlers = {
   ...clusterHandlers,
+  ...takeoverHandlers,
   ...rolloutHandlers,
   ...gceHandlers,
   ...openshiftHandlers,

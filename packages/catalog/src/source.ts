@@ -25,6 +25,8 @@ export interface LoadedAddon {
   info: AddonInfo;
   /** Changes when the addon's files do, whatever their encoding and line ends. */
   contentDigest: string;
+  /** For a Helm chart, its name in Chart.yaml: a release of that chart hands its values on. */
+  chart?: string;
   render(settings: AddonSettings, target: Target): Promise<Rendering>;
   /** What it reads of the cluster besides the version. When this changes, it is rendered again. */
   factsFrom?(target: Target): Promise<unknown>;

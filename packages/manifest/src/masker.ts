@@ -15,7 +15,7 @@ export function isSecret(object: KubeObject): boolean {
   return groupKindOf(object) === 'Secret';
 }
 
-type Secretive = Pick<Revision, 'info' | 'settings' | 'values' | 'objects'>;
+type Secretive = Pick<Revision, 'info' | 'settings' | 'values' | 'objects' | 'hooks' | 'ensure'>;
 
 /** Hides the secret values of some revisions: those that a schema marks `writeOnly`, and whatever is in a Secret. */
 export class Masker {
@@ -71,7 +71,8 @@ export class Masker {
   }
 }
 
-function secretsOf({ info, settings, values, objects }: Secretive): string[] {
+function secretsOf({ info, settings, values, hooks = [], ensure = [], ...revision }: Secretive): string[] {
+  const objects = [...revision.objects, ...ensure, ...hooks.map(({ object }) => object)];
   const held = objects
     .filter(isSecret)
     .flatMap((secret) => [

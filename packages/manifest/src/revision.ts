@@ -19,6 +19,17 @@ export interface Revision extends Directives {
   values: Record<string, unknown>;
   objects: KubeObject[];
   images: string[];
+  keptChanges?: KeptChange[];
+}
+
+/** A field that someone changed in the cluster and chose to keep. It is laid over every later rendering. */
+export interface KeptChange {
+  /** The object's key. */
+  object: string;
+  /** Keys, and list items by name or position. */
+  path: (string | { label: string })[];
+  /** Absent for a field that was removed. */
+  value?: unknown;
 }
 
 /** Leaves out `renderedFor`: a cluster upgrade that renders the same objects is no new revision. */

@@ -5,3 +5,4 @@ export { program } from './program.ts';
 export { scratchFolder } from './scratch-folder.ts';
 export { startTestCluster, type TestCluster } from './test-cluster.ts';
 export { davitFor } from './davit.ts';
+export { addonFolder, manifestText, sample } from './sample-objects.ts';

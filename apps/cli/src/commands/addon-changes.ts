@@ -7,12 +7,17 @@ import { Invocation } from '../invocation.ts';
 
 const DELETE_DATA = 'also delete claims, CRDs that have instances, and namespaces that hold other objects';
 
+const SKIP_HOOKS = "run none of a chart's hooks";
+
 function withConsentFlags(command: Command): Command {
   return withChangeFlags(command)
     .option('--replace', 'delete and recreate objects that cannot be changed in place')
     .option('--adopt', 'take over objects that belong to someone else')
     .option('--delete-data', DELETE_DATA)
-    .option('--force', "waive the addon's prerequisites");
+    .option('--force', "waive the addon's prerequisites")
+    .option('--skip-hooks', SKIP_HOOKS)
+    .option('--prune-all', 'follow a prune rule that has no selector and no namespace')
+    .option('--ignore-hash', 'accept a manifest that does not match its published hash');
 }
 
 function change(command: Command, request: PlanRequest): Promise<void> {
@@ -28,18 +33,20 @@ export function addAddonChanges(addons: Command): void {
     .argument('[addons...]', 'a name, source/name, path or URL, or - for standard input')
     .option('--defaults', 'add the addons that are enabled by default')
     .option('--reset-values', 'forget the stored settings')
+    .option('--drop-kept', 'give up the changes that "davit addons keep" has kept')
     .action(
       async (
         references: string[],
-        flags: SettingFlags & { defaults?: boolean; resetValues?: boolean },
+        flags: SettingFlags & { defaults?: boolean; resetValues?: boolean; dropKept?: boolean },
         command: Command,
       ) => {
-        const { defaults, resetValues } = flags;
+        const { defaults, resetValues, dropKept } = flags;
         await change(command, {
           action: 'enable',
           addons: await choicesFrom(references, flags),
           defaults,
           resetValues,
+          dropKept,
         });
       },
     );
@@ -48,6 +55,7 @@ export function addAddonChanges(addons: Command): void {
     .description('remove addons, and nothing of anyone else')
     .argument('<names...>')
     .option('--delete-data', DELETE_DATA)
+    .option('--skip-hooks', SKIP_HOOKS)
     .action((names: string[], _flags: unknown, command: Command) => change(command, { action: 'disable', names }));
 
   withConsentFlags(addons.command('sync'))
@@ -57,10 +65,20 @@ export function addAddonChanges(addons: Command): void {
 
   withConsentFlags(addons.command('rollback'))
     .description('go back to an earlier revision')
+    .option('--downgrade-crds', 'take CRDs back too')
     .argument('<name>')
     .argument('[revision]', 'a number from "davit addons history" (default: the last good one)', wholeNumber(1, 1e9))
     .action((name: string, to: number | undefined, _flags: unknown, command: Command) =>
       change(command, { action: 'rollback', name, to }),
+    );
+
+  withChangeFlags(addons.command('keep'))
+    .description('make drifted fields part of an addon, so that they outlive syncs and upgrades')
+    .argument('<name>')
+    .option('--object <Kind/name>', 'only the fields of this object')
+    .option('--field <path>', 'only this field, as "davit addons status" spells it')
+    .action((name: string, { object, field }: { object?: string; field?: string }, command: Command) =>
+      change(command, { action: 'keep', name, object, path: field }),
     );
 
   withChangeFlags(addons.command('forget'))

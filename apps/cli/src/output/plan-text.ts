@@ -47,7 +47,7 @@ function addonText(plan: Plan, addon: AddonPlan, full: Review | undefined): stri
       .filter((object) => object.action !== 'unchanged')
       .flatMap((object) => objectLines(object, full && (() => full.diff(name, object.key).after))),
     ...addon.images.map((image) => `image    ${image}`),
-    ...addon.warnings.map(({ message }) => `${toned('busy', 'warning')}  ${message}`),
+    ...addon.warnings.map((warning) => `${toned('busy', 'warning')}  ${blockerText(warning)}`),
     ...addon.blockers.map((blocker) => `${toned('bad', 'blocked')}  ${blockerText(blocker)}`),
     ...(counts.length > 0 ? [`${counts.join(', ')}.`] : []),
   ];

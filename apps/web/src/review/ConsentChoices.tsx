@@ -24,6 +24,7 @@ export const consentWords: Record<keyof Consents, { label: string; description: 
     description: 'Follow a rule that has neither a selector nor a namespace.',
   },
   ignoreHash: { label: 'Accept the manifest', description: 'It does not match the hash that its channel gives.' },
+  skipHooks: { label: 'Skip the hooks', description: 'Run none of the jobs that the chart runs around this change.' },
   deleteData: {
     label: 'Delete data too',
     description: 'Claims, CRDs with instances, and namespaces with other objects in them. This cannot be undone.',

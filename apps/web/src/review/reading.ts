@@ -25,8 +25,20 @@ export function headline(action: Plan['action'], addons: AddonPlan[]): string {
 
 /** The consents that would make a difference to this plan, and those that already do. */
 export function consentsAtStake(plan: Plan): (keyof Consents)[] {
-  const asked = new Set(plan.addons.flatMap(({ blockers }) => blockers.map(({ liftedBy }) => liftedBy)));
+  const asked = new Set(
+    plan.addons.flatMap(({ blockers, warnings }) => [...blockers, ...warnings].map(({ liftedBy }) => liftedBy)),
+  );
   if (objectsOf(plan.addons).some(({ holdsData }) => holdsData)) asked.add('deleteData');
-  const all = ['replace', 'adopt', 'force', 'downgradeCrds', 'pruneAll', 'ignoreHash', 'deleteData'] as const;
+  if (objectsOf(plan.addons).some(({ hook }) => hook)) asked.add('skipHooks');
+  const all = [
+    'replace',
+    'adopt',
+    'force',
+    'downgradeCrds',
+    'pruneAll',
+    'ignoreHash',
+    'skipHooks',
+    'deleteData',
+  ] as const;
   return all.filter((key) => asked.has(key) || plan.consents[key]);
 }

@@ -1,8 +1,8 @@
 import { fieldAt, isRecord, listAt, stringAt } from '@davit/api';
 import { isRefusal, type KubeClient, type KubeError } from '@davit/kube';
-import { type KubeObject, withoutFieldsOf } from '@davit/manifest';
-import { fieldManagerOf, marked } from './ownership.ts';
-import { isInstaller } from './takeover.ts';
+import { type KubeObject, type ManagedFieldsEntry, withoutFieldsOf } from '@davit/manifest';
+import { type Applier, marked } from './ownership.ts';
+import { isAbsorbed } from './takeover.ts';
 import { yieldFields } from './yield-fields.ts';
 
 export type DryRun =
@@ -12,25 +12,26 @@ export type DryRun =
   | { outcome: 'refused'; error: KubeError };
 
 interface Trial {
-  addon: string;
+  applier: Applier;
   desired: KubeObject;
   live: KubeObject | undefined;
   adopt?: boolean;
 }
 
 /** Asks the server what applying would do. Throws only where the cluster cannot be asked. */
-export async function dryRun(client: KubeClient, { addon, desired, live, adopt }: Trial): Promise<DryRun> {
+export async function dryRun(client: KubeClient, { applier, desired, live, adopt }: Trial): Promise<DryRun> {
   const warnings = new Set<string>();
   const options = {
-    manager: fieldManagerOf(addon),
+    manager: applier.manager,
     dryRun: true,
     onWarning: (text: string) => void warnings.add(text),
   };
   try {
-    let after = await client.apply(marked(await yieldFields(client, desired, live), addon), options);
-    if (adopt && after.metadata.managedFields?.some(isInstaller)) {
+    let after = await client.apply(marked(await yieldFields(client, applier, desired, live), applier.addon), options);
+    const leaves = (entry: ManagedFieldsEntry) => isAbsorbed(entry, applier);
+    if (adopt && after.metadata.managedFields?.some(leaves)) {
       // Adoption also drops what only the former installer set; the server then puts the defaults back.
-      const stripped = withoutFieldsOf(after, isInstaller);
+      const stripped = withoutFieldsOf(after, leaves);
       after = await client.update(stripped, options).catch(() => stripped);
     }
     return { outcome: 'accepted', after, warnings: [...warnings] };

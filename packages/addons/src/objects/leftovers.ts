@@ -1,7 +1,7 @@
 import { listAt, stringAt } from '@davit/api';
 import type { KubeClient } from '@davit/kube';
-import { groupKindOf, type KubeObject, keyOf, refOf } from '@davit/manifest';
-import type { Addon, InventoryEntry } from '../records/addon-resource.ts';
+import { groupKindOf, type KubeObject, keyOf, type PruneRule, type Revision, refOf } from '@davit/manifest';
+import { type Addon, type InventoryEntry, SYSTEM_NAMESPACE } from '../records/addon-resource.ts';
 import { byKey, liveObject } from './lookup.ts';
 import { belongsTo } from './ownership.ts';
 
@@ -10,10 +10,15 @@ export interface Leftover {
   live: KubeObject | undefined;
 }
 
-/** What the addon has had and `wanted` no longer holds. With nothing wanted, that includes what was kept before. */
-export async function leftoversOf(client: KubeClient, addon: Addon, wanted: KubeObject[]): Promise<Leftover[]> {
+/** What the addon has had and the revision no longer holds. With no revision, that includes what was kept before. */
+export async function leftoversOf(
+  client: KubeClient,
+  addon: Pick<Addon, 'name' | 'status'>,
+  revision: Revision | undefined,
+): Promise<Leftover[]> {
   const { status } = addon;
-  const entries = byKey([...(wanted.length === 0 ? status.kept : []), ...status.inventory]);
+  const wanted = revision?.objects ?? [];
+  const entries = byKey([...(revision ? [] : status.kept), ...status.inventory]);
   for (const object of wanted) entries.delete(keyOf(object));
   const listed = await Promise.all(
     [...entries.values()].map(async (entry) => ({ entry, live: await liveObject(client, entry) })),
@@ -21,8 +26,12 @@ export async function leftoversOf(client: KubeClient, addon: Addon, wanted: Kube
   const sets = listed.flatMap(({ live, entry }) =>
     live && groupKindOf(live) === 'StatefulSet.apps' && belongsTo(addon.name, live, entry) ? [live] : [],
   );
-  const claims = (await Promise.all(sets.map((set) => claimsOf(client, set)))).flat();
-  const unlisted = claims.filter((claim) => !entries.has(keyOf(claim)) && !byKey(wanted).has(keyOf(claim)));
+  const found = await Promise.all([
+    ...sets.map((set) => claimsOf(client, set)),
+    ...(revision?.pruneRules ?? []).map((rule) => matchesOf(client, rule)),
+  ]);
+  const accountedFor = new Set([...entries.keys(), ...byKey([...wanted, ...(revision?.ensure ?? [])]).keys()]);
+  const unlisted = [...byKey(found.flat()).values()].filter((object) => !accountedFor.has(keyOf(object)));
   return [...listed, ...unlisted.map((live) => ({ live, entry: { ...refOf(live), uid: live.metadata.uid } }))];
 }
 
@@ -35,4 +44,19 @@ async function claimsOf(client: KubeClient, set: KubeObject): Promise<KubeObject
   if (prefixes.length === 0) return [];
   const claims = await client.list({ apiVersion: 'v1', kind: 'PersistentVolumeClaim', namespace });
   return claims.filter(({ metadata }) => prefixes.includes(metadata.name.replace(/\d+$/, '')));
+}
+
+async function matchesOf(
+  client: KubeClient,
+  { group, kind, namespaces, labelSelector, fieldSelector }: PruneRule,
+): Promise<KubeObject[]> {
+  const resource = await client.discovery.findInAnyVersion({ apiVersion: group ? `${group}/v1` : 'v1', kind });
+  if (!resource || group === 'davit.dev') return [];
+  const scopes = resource.namespaced && namespaces.length > 0 ? namespaces : [undefined];
+  const lists = await Promise.all(
+    scopes.map((namespace) =>
+      client.list({ apiVersion: resource.apiVersion, kind, namespace, labelSelector, fieldSelector }),
+    ),
+  );
+  return lists.flat().filter(({ metadata }) => metadata.namespace !== SYSTEM_NAMESPACE);
 }

@@ -1,6 +1,7 @@
 import { recordAt } from '@davit/api';
-import { digestOf, groupKindOf, type KubeObject, refOf } from '@davit/manifest';
+import { type Directives, digestOf, groupKindOf, type KubeObject, refOf } from '@davit/manifest';
 import type { InventoryEntry } from '../records/addon-resource.ts';
+import { shortName } from '../records/short-name.ts';
 
 /** On every addon's objects, so that one watch per kind serves them all. */
 export const MANAGED_LABEL = 'davit.dev/managed';
@@ -8,11 +9,23 @@ export const MANAGED_LABEL = 'davit.dev/managed';
 const ADDON_LABEL_PREFIX = 'addon.davit.dev/';
 
 export function markOf(addon: string): string {
-  return ADDON_LABEL_PREFIX + addon;
+  return ADDON_LABEL_PREFIX + shortName(addon);
 }
 
 export function fieldManagerOf(addon: string): string {
-  return `davit-${addon}`;
+  return `davit-${shortName(addon)}`;
+}
+
+/** Who applies an addon's objects. */
+export interface Applier {
+  addon: string;
+  manager: string;
+  /** The manager is another tool's too. */
+  shared: boolean;
+}
+
+export function applierOf(addon: string, { fieldManager }: Directives): Applier {
+  return { addon, manager: fieldManager ?? fieldManagerOf(addon), shared: fieldManager !== undefined };
 }
 
 export function marked(object: KubeObject, addon: string): KubeObject {
@@ -30,7 +43,7 @@ export function addonsMarkedOn(live: KubeObject): string[] {
 export function belongsTo(addon: string, live: KubeObject, entry: InventoryEntry | undefined): boolean {
   if (entry?.uid !== undefined && entry.uid === live.metadata.uid) return true;
   const controlled = live.metadata.ownerReferences?.some(({ controller }) => controller) ?? false;
-  return addonsMarkedOn(live).includes(addon) && (entry !== undefined || !controlled);
+  return addonsMarkedOn(live).includes(shortName(addon)) && (entry !== undefined || !controlled);
 }
 
 /**

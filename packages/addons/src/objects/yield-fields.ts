@@ -1,6 +1,7 @@
 import { fieldAt, isRecord, listAt, recordAt, stringAt } from '@davit/api';
 import { hasStatus, type KubeClient } from '@davit/kube';
 import { CRD, groupKindOf, type KubeObject, ownersOf, type Step, stageOf } from '@davit/manifest';
+import type { Applier } from './ownership.ts';
 import { isInstaller } from './takeover.ts';
 
 /**
@@ -9,21 +10,22 @@ import { isInstaller } from './takeover.ts';
  */
 export async function yieldFields(
   client: KubeClient,
+  { manager }: Applier,
   desired: KubeObject,
   live: KubeObject | undefined,
 ): Promise<KubeObject> {
   if (!live) return desired;
-  if (fieldAt(desired, 'spec', 'replicas') !== undefined && (await isAutoscaled(client, live))) {
+  if (fieldAt(desired, 'spec', 'replicas') !== undefined && (await isAutoscaled(client, manager, live))) {
     return without(desired, ['spec', 'replicas']) as KubeObject;
   }
   return caBundlePaths(desired).reduce(
-    (object, path) => (isInjected(desired, live, path) ? (without(object, path) as KubeObject) : object),
+    (object, path) => (isInjected(manager, desired, live, path) ? (without(object, path) as KubeObject) : object),
     desired,
   );
 }
 
-async function isAutoscaled(client: KubeClient, live: KubeObject): Promise<boolean> {
-  const others = ownersOf(live, ['spec', 'replicas']).filter(({ manager = '' }) => !manager.startsWith('davit'));
+async function isAutoscaled(client: KubeClient, ours: string, live: KubeObject): Promise<boolean> {
+  const others = ownersOf(live, ['spec', 'replicas']).filter(({ manager }) => manager !== ours);
   if (others.length === 0) return false;
   if (others.some(({ manager = '', subresource }) => subresource === 'scale' && !manager.startsWith('kubectl')))
     return true;
@@ -52,14 +54,13 @@ function caBundlePaths(object: KubeObject): Step[][] {
   ]);
 }
 
-function isInjected(desired: KubeObject, live: KubeObject, path: Step[]): boolean {
+function isInjected(manager: string, desired: KubeObject, live: KubeObject, path: Step[]): boolean {
   const [ours, theirs] = [valueAt(desired, path), valueAt(live, path)];
   if (ours === undefined || theirs === undefined || ours === theirs) return false;
   const isPlaceholder = typeof ours !== 'string' || !Buffer.from(ours, 'base64').includes('BEGIN CERTIFICATE');
   return ownersOf(live, path).some(
     (owner) =>
-      !owner.manager?.startsWith('davit') &&
-      (isPlaceholder || !(isInstaller(owner) || owner.manager?.startsWith('kubectl'))),
+      owner.manager !== manager && (isPlaceholder || !(isInstaller(owner) || owner.manager?.startsWith('kubectl'))),
   );
 }
 

@@ -31,11 +31,12 @@ export class Draft {
   readonly objects = new Map<string, PlannedObject>();
   readonly warnings: Finding[] = [];
   readonly blockers: Finding[] = [];
-  readonly grants: Record<'replace' | 'adopt' | 'delete' | 'patch', Grant[]> = {
+  readonly grants: Record<'replace' | 'adopt' | 'delete' | 'patch' | 'archive', Grant[]> = {
     replace: [],
     adopt: [],
     delete: [],
     patch: [],
+    archive: [],
   };
 
   constructor(masker: Masker) {
@@ -63,6 +64,25 @@ export class Draft {
 
   block(message: string, object?: KubeObject, liftedBy?: keyof Consents): void {
     this.blockers.push({ message: this.masker.text(message), object: object && keyOf(object), liftedBy });
+  }
+
+  /** A blocker, or with its consent a warning. */
+  needs(consents: Consents, consent: keyof Consents, message: string): void {
+    if (consents[consent]) this.warn(message);
+    else this.block(message, undefined, consent);
+  }
+
+  /** A change to one annotation of an object that is not the addon's. */
+  annotate(live: KubeObject, annotation: string, to: string | undefined, note: string): void {
+    const { [annotation]: _former, ...others } = live.metadata.annotations ?? {};
+    const annotations = to === undefined ? others : { ...others, [annotation]: to };
+    this.add(live, {
+      action: 'update',
+      uid: live.metadata.uid,
+      before: live,
+      after: { ...live, metadata: { ...live.metadata, annotations } },
+      note,
+    });
   }
 
   grant(what: keyof Draft['grants'], live: KubeObject): void {

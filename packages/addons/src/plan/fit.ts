@@ -12,6 +12,7 @@ import {
   type Revision,
 } from '@davit/manifest';
 import { SYSTEM_NAMESPACES } from '../objects/removal.ts';
+import { withKeptChanges } from './kept-changes.ts';
 
 /**
  * Turns objects as their author wrote them into what is sent: in order, each with a namespace if its kind has one,
@@ -22,13 +23,16 @@ export async function fitToCluster(
   revision: Revision,
   definitions: KubeObject[],
 ): Promise<Revision> {
-  const placed = await Promise.all(
-    revision.objects.map(async (object) => {
-      const namespaced = (await isNamespaced(client, object, definitions)) ?? Boolean(object.metadata.namespace);
-      const namespace = namespaced ? object.metadata.namespace || revision.namespace : undefined;
-      return sendable({ ...object, metadata: { ...object.metadata, namespace } });
-    }),
-  );
+  const place = async (object: KubeObject) => {
+    const namespaced = (await isNamespaced(client, object, definitions)) ?? Boolean(object.metadata.namespace);
+    const namespace = namespaced ? object.metadata.namespace || revision.namespace : undefined;
+    return withKeptChanges(sendable({ ...object, metadata: { ...object.metadata, namespace } }), revision.keptChanges);
+  };
+  const placed = await Promise.all(revision.objects.map(place));
+  const hooks =
+    revision.hooks &&
+    (await Promise.all(revision.hooks.map(async (hook) => ({ ...hook, object: await place(hook.object) }))));
+  const ensure = revision.ensure && (await Promise.all(revision.ensure.map(place)));
   const keys = new Set<string>();
   for (const object of placed) {
     if (keys.has(keyOf(object)))
@@ -38,8 +42,15 @@ export async function fitToCluster(
   const home = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: revision.namespace } };
   const needsHome =
     !SYSTEM_NAMESPACES.has(revision.namespace) &&
-    placed.some(({ metadata }) => metadata.namespace === revision.namespace);
-  return { ...revision, objects: applyWaves(needsHome && !keys.has(keyOf(home)) ? [home, ...placed] : placed).flat() };
+    [...placed, ...(hooks ?? []).map(({ object }) => object)].some(
+      ({ metadata }) => metadata.namespace === revision.namespace,
+    );
+  return {
+    ...revision,
+    hooks,
+    ensure,
+    objects: applyWaves(needsHome && !keys.has(keyOf(home)) ? [home, ...placed] : placed).flat(),
+  };
 }
 
 async function isNamespaced(

@@ -1,13 +1,23 @@
 import type { AddonAction, AddonPlan, Finding } from '@davit/api';
-import { CRD, groupKindOf, type KubeObject, keyOf, type Revision, revisionDigest } from '@davit/manifest';
-import { byKey } from '../objects/lookup.ts';
-import { type Addon, isEnabled, latestRevisionOf, type Operation, progressOf } from '../records/addon-resource.ts';
+import { describe, keyOf, type Revision, revisionDigest } from '@davit/manifest';
+import { archivedForm, helmRecordsOf } from '../objects/helm-records.ts';
+import { receiptState } from '../objects/receipt.ts';
+import {
+  type Addon,
+  AddonStatus,
+  isEnabled,
+  latestRevisionOf,
+  type Operation,
+  progressOf,
+} from '../records/addon-resource.ts';
 import { Draft, type Planning } from './draft.ts';
+import { planHooks } from './plan-hooks.ts';
 import { planLeftovers } from './plan-leftovers.ts';
-import { planObject } from './plan-object.ts';
+import { planReceipt } from './plan-receipt.ts';
+import { planRevision, withCurrentDefinitions } from './plan-revision.ts';
 import { planSwitches } from './plan-switches.ts';
 import { checkPrerequisites } from './prerequisites.ts';
-import type { Placement } from './relations.ts';
+import type { Intent, Placement } from './relations.ts';
 
 /** One addon's part of a plan, with all that approving it needs. Only `plan` may be shown. */
 export interface PreparedAddon {
@@ -20,116 +30,163 @@ export interface PreparedAddon {
   operation: Omit<Operation, 'id' | 'approvedBy' | 'approvedAt'> | undefined;
 }
 
-/** `earlier` are the plans of all addons that this one waits for, directly or not. */
+interface Subject {
+  intent: Intent;
+  addon: Addon | undefined;
+  /** What the addon is to have, what it has, and what was last approved for it. */
+  revision: Revision | undefined;
+  applied: Revision | undefined;
+  latest: Revision | undefined;
+  /** The plans of all addons that this one waits for, directly or not. */
+  earlier: PreparedAddon[];
+}
+
 export async function planAddon(
   planning: Planning,
   { intent, refusals }: Placement,
   earlier: PreparedAddon[],
 ): Promise<PreparedAddon> {
-  const { name, revision } = intent;
-  const { cluster, addons } = planning;
-  const addon = addons.find((candidate) => candidate.name === name);
-  const [masker, stored] = await Promise.all([
-    cluster.maskerFor(addon, revision),
+  const { name } = intent;
+  const { cluster, consents } = planning;
+  const addon = planning.addons.find((candidate) => candidate.name === name);
+  const [masker, latest, applied] = await Promise.all([
+    cluster.maskerFor(addon, intent.revision),
     cluster.revisions.find(name, addon && latestRevisionOf(addon)),
+    cluster.revisions.find(name, addon?.status.revision),
   ]);
   const draft = new Draft(masker);
   for (const refusal of refusals) draft.block(refusal);
   const blocked = earlier.find(({ plan }) => plan.blockers.length > 0);
   if (blocked) draft.block(`${name} has to wait for ${blocked.plan.name}, which is blocked.`);
-
-  if (intent.action === 'forget')
-    draft.warn(`The objects of ${name} keep running, but its history and stored values are deleted.`);
-  else {
-    if (revision)
-      await Promise.all([
-        checkPrerequisites(planning, draft, revision),
-        planRevision(planning, draft, { name, addon, revision, earlier }),
-      ]);
-    if (addon) {
-      const leaving = earlier.filter(({ plan }) => plan.action === 'disable');
-      const others = addons.filter((other) => other !== addon && !leaving.some(({ plan }) => plan.name === other.name));
-      const going = new Set(leaving.flatMap(({ draft }) => draft.grants.delete.map(({ object }) => object)));
-      await planLeftovers(planning, draft, { addon, wanted: revision?.objects ?? [], others, going });
-    }
-    await planSwitches(planning, draft, addon, revision);
+  for (const { message, blocks, liftedBy } of (intent.revision && intent.advice) ?? []) {
+    if (blocks && !(liftedBy && consents[liftedBy])) draft.block(message, undefined, liftedBy);
+    else draft.warn(message);
   }
 
-  const installed = addon && isEnabled(addon) ? addon : undefined;
+  const isRollback = intent.action === 'rollback' && !consents.downgradeCrds;
+  const { revision, held } = isRollback
+    ? withCurrentDefinitions(intent.revision, applied)
+    : { revision: intent.revision, held: [] };
+  for (const definition of held) {
+    draft.warnings.push({
+      message: `${describe(definition)} is not rolled back.`,
+      object: keyOf(definition),
+      liftedBy: 'downgradeCrds',
+    });
+  }
+
+  const subject = { intent, addon, revision, applied, latest, earlier };
+  if (intent.action === 'forget') {
+    draft.warn(`The objects of ${name} keep running, but its history and stored values are deleted.`);
+    return assemble(planning, draft, subject, { due: true });
+  }
+  return assemble(planning, draft, subject, await planWork(planning, draft, subject));
+}
+
+interface Work {
+  hooks?: Operation['hooks'];
+  /** There is something to do, whether or not an object changes. */
+  due: boolean;
+}
+
+async function planWork(planning: Planning, draft: Draft, subject: Subject): Promise<Work> {
+  const { intent, addon, revision, applied, earlier } = subject;
+  const { name } = intent;
+  const { cluster, consents } = planning;
+  const status = addon?.status ?? AddonStatus.parse({});
+  const { receipt } = revision ?? applied ?? {};
+  const record = receipt && (await receiptState(cluster.client, receipt));
   const digest = revision && revisionDigest(revision);
-  const sameSource = stored?.contentDigest === revision?.contentDigest;
-  const action: AddonAction =
-    intent.action === 'enable' && installed?.status.revision ? (sameSource ? 'configure' : 'upgrade') : intent.action;
+  const isSettled = addon ? progressOf(addon).phase === 'Succeeded' && addon.operation.revision === digest : !revision;
+
+  if (revision) {
+    const hasReceipt = record !== undefined && record.standing !== 'none';
+    await Promise.all([
+      checkPrerequisites(planning, draft, revision),
+      planRevision(planning, draft, { name, revision, applied, status, hasReceipt, earlier }),
+    ]);
+  }
+  const leaving = earlier.filter(({ plan }) => plan.action === 'disable');
+  const others = planning.addons.filter(
+    (other) => other !== addon && !leaving.some(({ plan }) => plan.name === other.name),
+  );
+  const going = new Set(leaving.flatMap((other) => other.draft.grants.delete.map(({ object }) => object)));
+  await planLeftovers(planning, draft, { addon: { name, status }, revision, others, going });
+  await planSwitches(planning, draft, addon, revision);
+  if (receipt && record) await planReceipt(planning, draft, receipt, record, revision);
+  for (const { kind, namespaces, labelSelector, fieldSelector } of revision?.pruneRules ?? []) {
+    if (namespaces.length > 0 || labelSelector || fieldSelector || (isSettled && draft.grants.delete.length === 0))
+      continue;
+    draft.needs(
+      consents,
+      'pruneAll',
+      `A prune rule with no selector and no namespace deletes every other ${kind} in the cluster.`,
+    );
+  }
+
+  const adopted = draft.grants.adopt.flatMap(({ object }) => draft.objects.get(object)?.before ?? []);
+  const helmRecords = await helmRecordsOf(cluster.client, adopted);
+  for (const helmRecord of helmRecords) {
+    const note = `Helm's release record is archived as ${describe(archivedForm(helmRecord))}, so that "helm uninstall" cannot remove the addon.`;
+    draft.add(helmRecord, { action: 'delete', uid: helmRecord.metadata.uid, before: helmRecord, note });
+    draft.grant('archive', helmRecord);
+  }
+
+  // A release that is taken over has run its hooks.
+  const hooks =
+    consents.skipHooks || helmRecords.length > 0 || digest === status.revision ? undefined : occasionOf(subject);
+  if (hooks) await planHooks(planning, draft, name, revision ?? applied, hooks);
+  return { hooks, due: !isSettled || (revision !== undefined && record !== undefined && record.standing !== 'same') };
+}
+
+function occasionOf({ intent, revision, applied }: Subject): NonNullable<Operation['hooks']> {
+  if (!revision) return 'delete';
+  if (!applied) return 'install';
+  return intent.action === 'rollback' ? 'rollback' : 'upgrade';
+}
+
+function assemble(
+  { consents }: Planning,
+  draft: Draft,
+  { intent, addon, revision, latest, earlier }: Subject,
+  { hooks, due }: Work,
+): PreparedAddon {
+  const installed = addon && isEnabled(addon) ? addon : undefined;
+  const renewal = latest?.contentDigest === revision?.contentDigest ? 'configure' : 'upgrade';
+  const action: AddonAction = intent.action === 'enable' && installed?.status.revision ? renewal : intent.action;
   const position = new Map(revision?.objects.map((object, index) => [keyOf(object), index]));
-  const objects = [...draft.objects.values()]
-    .map(({ change }) => change)
-    .sort((a, b) => (position.get(a.key) ?? position.size) - (position.get(b.key) ?? position.size));
-  const settled = addon ? progressOf(addon).phase === 'Succeeded' && addon.operation.revision === digest : !revision;
-  const version = revision?.info.version ?? addon?.operation.version ?? '';
+  const rank = ({ key }: { key: string }) => position.get(key) ?? position.size;
+  const objects = [...draft.objects.values()].map(({ change }) => change).sort((a, b) => rank(a) - rank(b));
   const plan: AddonPlan = {
-    name,
+    name: intent.name,
     action,
-    source: (revision ?? stored)?.info.source ?? '',
+    source: (revision ?? latest)?.info.source ?? '',
     fromVersion: installed?.operation.version,
     toVersion: revision?.info.version,
     requiredBy: intent.revision ? intent.requiredBy : [],
-    changes:
-      action === 'forget' ||
-      !settled ||
-      objects.some((object) => object.action !== 'unchanged' && object.action !== 'keep'),
-    images: (revision?.images ?? []).map((image) => masker.text(image)),
+    changes: due || objects.some((object) => object.action !== 'unchanged' && object.action !== 'keep'),
+    images: (revision?.images ?? []).map((image) => draft.masker.text(image)),
     objects,
     warnings: sorted(draft.warnings),
     blockers: sorted(draft.blockers),
   };
+  if (action === 'forget') return { plan, draft, revision, addon, operation: undefined };
   const { requires = [], conflicts = [] } = revision?.info ?? addon?.operation ?? {};
-  const after = earlier.filter((other) => other.plan.changes).map((other) => other.plan.name);
-  const deleteData = planning.consents.deleteData ?? false;
-  const operation: PreparedAddon['operation'] =
-    action === 'forget'
-      ? undefined
-      : { action, version, revision: digest, requires, conflicts, after, deleteData, ...draft.grants };
+  const operation = {
+    action,
+    version: revision?.info.version ?? addon?.operation.version ?? '',
+    revision: revision && revisionDigest(revision),
+    requires,
+    conflicts,
+    after: earlier.filter((other) => other.plan.changes).map((other) => other.plan.name),
+    deleteData: consents.deleteData ?? false,
+    hooks,
+    ...draft.grants,
+  };
   return { plan, draft, revision, addon, operation };
 }
 
-async function planRevision(
-  planning: Planning,
-  draft: Draft,
-  {
-    name,
-    addon,
-    revision,
-    earlier,
-  }: { name: string; addon: Addon | undefined; revision: Revision; earlier: PreparedAddon[] },
-): Promise<void> {
-  const previous = byKey((await planning.cluster.revisions.find(name, addon?.status.revision))?.objects);
-  const entries = byKey([...(addon?.status.kept ?? []), ...(addon?.status.inventory ?? [])]);
-  const planned = [revision, ...earlier.map((other) => other.revision)].flatMap((each) => each?.objects ?? []);
-  const planAll = (objects: KubeObject[], newDefinitions: KubeObject[]) =>
-    Promise.all(
-      objects.map((desired) =>
-        planObject(planning, draft, {
-          addon: name,
-          desired,
-          planned,
-          newDefinitions,
-          previous: previous.get(keyOf(desired)),
-          entry: entries.get(keyOf(desired)),
-        }),
-      ),
-    );
-  const isDefinition = (object: KubeObject) => groupKindOf(object) === CRD;
-  const drafts = [draft, ...earlier.map((other) => other.draft)];
-  const changes = (object: KubeObject) =>
-    drafts.some(({ objects }) => (objects.get(keyOf(object))?.change.action ?? 'unchanged') !== 'unchanged');
-  await planAll(revision.objects.filter(isDefinition), []);
-  await planAll(
-    revision.objects.filter((object) => !isDefinition(object)),
-    planned.filter(isDefinition).filter(changes),
-  );
-}
-
-/** Objects are planned concurrently, and the digest must not depend on which answer came first. */
+/** Objects are planned concurrently, and the plan must not depend on which answer came first. */
 function sorted(findings: Finding[]): Finding[] {
   return findings.toSorted(
     (a, b) => (a.object ?? '').localeCompare(b.object ?? '') || a.message.localeCompare(b.message),

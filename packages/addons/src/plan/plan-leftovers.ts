@@ -1,4 +1,4 @@
-import { type KubeObject, keyOf, removalWaves } from '@davit/manifest';
+import { keyOf, type Revision, removalWaves } from '@davit/manifest';
 import { leftoversOf } from '../objects/leftovers.ts';
 import { fateOf, type Removal } from '../objects/removal.ts';
 import type { Addon } from '../records/addon-resource.ts';
@@ -8,10 +8,18 @@ import type { Draft, Planning } from './draft.ts';
 export async function planLeftovers(
   { cluster: { client }, consents }: Planning,
   draft: Draft,
-  { addon, wanted, others, going }: { addon: Addon; wanted: KubeObject[] } & Pick<Removal, 'others' | 'going'>,
+  {
+    addon,
+    revision,
+    others,
+    going,
+  }: { addon: Pick<Addon, 'name' | 'status'>; revision: Revision | undefined } & Pick<Removal, 'others' | 'going'>,
 ): Promise<void> {
   const removal = { addon: addon.name, others, going, deleteData: consents.deleteData ?? false };
-  const leftovers = (await leftoversOf(client, addon, wanted)).map((leftover) => ({ ...leftover, ...leftover.entry }));
+  const leftovers = (await leftoversOf(client, addon, revision)).map((leftover) => ({
+    ...leftover,
+    ...leftover.entry,
+  }));
   // Wave by wave, since the fate of a CRD or a namespace depends on what goes before it.
   for (const wave of removalWaves(leftovers)) {
     const fates = await Promise.all(wave.map(async ({ entry, live }) => live && fateOf(client, live, entry, removal)));

@@ -3,14 +3,17 @@ import { isRefusal, type KubeError } from '@davit/kube';
 import { describe, type KubeObject, keyOf, refOf } from '@davit/manifest';
 import { type DryRun, dryRun, projected } from '../objects/dry-run.ts';
 import { liveObject } from '../objects/lookup.ts';
-import { addonsMarkedOn, claimOn, marked, stampOf } from '../objects/ownership.ts';
+import { type Applier, addonsMarkedOn, claimOn, marked, stampOf } from '../objects/ownership.ts';
 import { mayHoldData } from '../objects/removal.ts';
+import { gitOpsManagerOf } from '../objects/takeover.ts';
 import type { InventoryEntry } from '../records/addon-resource.ts';
 import type { Draft, Planning } from './draft.ts';
 import { whyUnverifiable } from './unverifiable.ts';
 
 export interface Subject {
-  addon: string;
+  applier: Applier;
+  /** Whether a foreign object may be taken without consent. */
+  inherits: (live: KubeObject) => boolean;
   desired: KubeObject;
   /** As the applied revision has it. */
   previous: KubeObject | undefined;
@@ -23,7 +26,8 @@ export interface Subject {
 
 /** Works out what applying one object would do. */
 export async function planObject(planning: Planning, draft: Draft, subject: Subject): Promise<void> {
-  const { addon, desired, previous, entry } = subject;
+  const { applier, desired, previous, entry } = subject;
+  const { addon } = applier;
   const name = describe(desired);
   const sent = marked(desired, addon);
   let live: KubeObject | undefined;
@@ -57,13 +61,16 @@ export async function planObject(planning: Planning, draft: Draft, subject: Subj
   }
 
   let note: string | undefined;
-  if (live && claim === 'foreign') {
+  const rival = live && gitOpsManagerOf(live);
+  if (rival) draft.warn(`${name} is managed by ${rival}, which may undo changes to it or delete it.`, desired);
+  if (live && claim === 'foreign' && subject.inherits(live)) draft.grant('adopt', live);
+  else if (live && claim === 'foreign') {
     note = `It belongs to ${ownerOf(live)}${planning.consents.adopt ? ', and is taken over' : ''}.`;
     if (planning.consents.adopt) draft.grant('adopt', live);
     else draft.block(`${name} already exists and belongs to ${ownerOf(live)}.`, desired, 'adopt');
   }
 
-  const result = await rememberedDryRun(planning, subject, live, claim === 'foreign');
+  const result = await rememberedDryRun(planning, subject, live, claim === 'foreign' || applier.shared);
   const action = live ? 'update' : 'create';
   if (result.outcome === 'accepted') {
     for (const warning of result.warnings) draft.warn(`${name}: ${warning}`, desired);
@@ -97,12 +104,12 @@ export async function planObject(planning: Planning, draft: Draft, subject: Subj
 
 async function rememberedDryRun(
   { cluster, memory }: Planning,
-  { addon, desired }: Subject,
+  { applier, desired }: Subject,
   live: KubeObject | undefined,
   adopt: boolean,
 ): Promise<DryRun> {
-  const key = `${addon} ${keyOf(desired)} ${live ? stampOf(live) : ''}`;
-  const result = memory.get(key) ?? (await dryRun(cluster.client, { addon, desired, live, adopt }));
+  const key = `${applier.addon} ${keyOf(desired)} ${live ? stampOf(live) : ''}`;
+  const result = memory.get(key) ?? (await dryRun(cluster.client, { applier, desired, live, adopt }));
   if (result.outcome === 'accepted') memory.set(key, result);
   return result;
 }

@@ -14,11 +14,7 @@ export async function planSwitches(
     [...(addon?.status.inventory ?? []), ...(revision?.objects ?? [])].map((object) => keyOf(object)),
   );
   const add = ({ live, annotation, to }: AnnotationSwitch, note: string) => {
-    const after = {
-      ...live,
-      metadata: { ...live.metadata, annotations: { ...live.metadata.annotations, [annotation]: to } },
-    };
-    draft.add(live, { action: 'update', uid: live.metadata.uid, before: live, after, note });
+    draft.annotate(live, annotation, to, note);
     draft.grant('patch', live);
   };
   for (const rival of revision ? await rivalsOf(cluster.client, revision, own) : []) {

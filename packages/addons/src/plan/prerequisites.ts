@@ -7,8 +7,7 @@ import type { Draft, Planning } from './draft.ts';
 
 /** What `force` waives: the addon's Kubernetes range, and its minimum CPU and memory. */
 export async function checkPrerequisites(planning: Planning, draft: Draft, { info }: Revision): Promise<void> {
-  const unmet = (message: string) =>
-    planning.consents.force ? draft.warn(message) : draft.block(message, undefined, 'force');
+  const unmet = (message: string) => draft.needs(planning.consents, 'force', message);
   const { client } = planning.cluster;
 
   if (info.kubernetesVersion) {

@@ -1,5 +1,6 @@
 import type { Advice } from '@davit/api';
-import { keyOf, type Revision } from '@davit/manifest';
+import { definitionOf, groupKindOf, keyOf, type Revision, stageOf } from '@davit/manifest';
+import { SYSTEM_NAMESPACES } from '../objects/removal.ts';
 import { type Addon, isEnabled } from '../records/addon-resource.ts';
 
 /** What a user asks of one addon. */
@@ -60,7 +61,9 @@ export function placeIntents(intents: Intent[], addons: Addon[]): Placement[] {
   const place = (intent: Intent | undefined): void => {
     if (!intent || visited.has(intent.name)) return;
     visited.add(intent.name);
-    const first = intent.revision ? intent.revision.info.requires : dependentsOf(intent.name, addons.filter(isEnabled));
+    const first = intent.revision
+      ? predecessorsOf(intent.revision, intents)
+      : dependentsOf(intent.name, addons.filter(isEnabled));
     for (const name of first) place(byName.get(name));
     const waitsFor = (earlier: string) =>
       first.includes(earlier) || (!intent.revision && areEntangled(recorded.get(earlier), recorded.get(intent.name)));
@@ -68,6 +71,25 @@ export function placeIntents(intents: Intent[], addons: Addon[]): Placement[] {
   };
   for (const intent of intents) place(intent);
   return [...placed.values()];
+}
+
+/** Those that it names, and those that bring a CRD or a namespace that it needs. */
+function predecessorsOf(revision: Revision, intents: Intent[]): string[] {
+  const needing = [...revision.objects, ...(revision.ensure ?? [])];
+  const namespacesOf = ({ objects }: Revision) =>
+    objects.filter((object) => groupKindOf(object) === 'Namespace').map(({ metadata }) => metadata.name);
+  const own = namespacesOf(revision);
+  const namespaces = new Set(
+    needing.flatMap(({ metadata: { namespace } }) => (namespace && !own.includes(namespace) ? [namespace] : [])),
+  );
+  const custom = needing.filter((object) => stageOf(object) === 'dependent' && !definitionOf(object, revision.objects));
+  const provides = (other: Revision) =>
+    namespacesOf(other).some((name) => namespaces.has(name) && !SYSTEM_NAMESPACES.has(name)) ||
+    custom.some((object) => definitionOf(object, other.objects));
+  const providers = intents.filter(
+    (other) => other.revision && other.revision !== revision && provides(other.revision),
+  );
+  return [...revision.info.requires, ...(revision.follows ?? []), ...providers.map(({ name }) => name)];
 }
 
 function cycleThrough(trail: string[], next: (name: string) => string[]): string[] | undefined {

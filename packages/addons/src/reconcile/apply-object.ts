@@ -6,13 +6,14 @@ import { CRD, describe, groupKindOf, type KubeObject, keyOf, refOf, stageOf } fr
 import { NotYet, retrying } from '@davit/reconciler';
 import { faultAsNew } from '../objects/dry-run.ts';
 import { liveObject } from '../objects/lookup.ts';
-import { claimOn, fieldManagerOf, marked, stampOf } from '../objects/ownership.ts';
+import { type Applier, claimOn, fieldManagerOf, marked, stampOf } from '../objects/ownership.ts';
 import { absorbInstallers } from '../objects/takeover.ts';
 import { yieldFields } from '../objects/yield-fields.ts';
 import { type InventoryEntry, isGranted, type Operation } from '../records/addon-resource.ts';
 import { type Job, NeedsReview } from './job.ts';
 
 interface Application {
+  applier: Applier;
   desired: KubeObject;
   /** As the applied revision has it. */
   previous?: KubeObject;
@@ -43,25 +44,31 @@ async function attempt(
   { cluster: { client }, addon, signal }: Job,
   application: Application,
 ): Promise<KubeObject | undefined> {
-  const { desired, previous, entry, grants } = application;
+  const { applier, desired, previous, entry, grants } = application;
   const key = keyOf(desired);
-  const manager = fieldManagerOf(addon.name);
   const live = await liveObject(client, refOf(desired));
   if (live?.metadata.deletionTimestamp) throw new NotYet(assess(live).reason);
   if (live && entry?.stamp === stampOf(live) && isDeepStrictEqual(previous, desired)) return live;
 
   const claim = live && claimOn(addon.name, desired, live, entry);
   if (claim === 'borrow') return undefined;
-  if (live && claim === 'foreign') {
-    if (!isGranted(grants.adopt, key, live)) throw new NeedsReview(`${describe(live)} belongs to someone else.`);
-    await absorbInstallers(client, live, manager, signal);
-  }
+  if (live && claim === 'foreign' && !isGranted(grants.adopt, key, live))
+    throw new NeedsReview(`${describe(live)} belongs to someone else.`);
+  if (live && (claim === 'foreign' || applier.shared)) await absorbInstallers(client, live, applier, signal);
 
-  const object = marked(await yieldFields(client, desired, live), addon.name);
+  const object = marked(await yieldFields(client, applier, desired, live), addon.name);
   try {
     // With the UID, the write cannot land on another object that has taken the name since.
-    return await client.apply(
+    const applied = await client.apply(
       { ...object, metadata: { ...object.metadata, uid: live?.metadata.uid } },
+      { manager: applier.manager, signal },
+    );
+    const manager = fieldManagerOf(addon.name);
+    if (!applier.shared || applied.metadata.managedFields?.some((owner) => owner.manager === manager)) return applied;
+    // The other tool's next apply would take the marks away, unless someone else holds them too.
+    const { name, namespace, uid } = applied.metadata;
+    return await client.apply(
+      marked({ apiVersion: object.apiVersion, kind: object.kind, metadata: { name, namespace, uid } }, addon.name),
       { manager, signal },
     );
   } catch (error) {

@@ -5,6 +5,7 @@ import { Lease, LeaseLost, retrying, WorkQueue } from '@davit/reconciler';
 import type { ClusterAccess } from '../cluster-access.ts';
 import { Superseded } from '../records/addon-records.ts';
 import { type Addon, progressOf, SYSTEM_NAMESPACE } from '../records/addon-resource.ts';
+import { shortName } from '../records/short-name.ts';
 import { reportedStatus } from '../status/conditions.ts';
 import type { AddonMonitor } from '../status/monitor.ts';
 import type { AddonState } from '../status/observer.ts';
@@ -114,7 +115,7 @@ export class AddonController {
     } else if (addon) {
       const state = await this.#monitor.state(name);
       if (!state) return;
-      if (state.addon.repair) this.#repair(state);
+      if (state.addon.repair && !state.receiptChanged) this.#repair(state);
       await this.recordStatus(state);
     }
   }
@@ -163,7 +164,7 @@ export class AddonController {
     const run = async () => {
       await earlier?.done;
       try {
-        await new Lease(this.#cluster.client, SYSTEM_NAMESPACE, `addon-${name}`).hold(
+        await new Lease(this.#cluster.client, SYSTEM_NAMESPACE, `addon-${shortName(name)}`).hold(
           async (held) => {
             if (this.#notes.delete(name)) this.#options.onNote(name);
             const options = { signal: held, onWait: note };

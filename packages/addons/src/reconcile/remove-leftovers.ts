@@ -1,7 +1,7 @@
 import { DavitError, listAt, stringAt } from '@davit/api';
 import { assess } from '@davit/health';
 import { KubeError } from '@davit/kube';
-import { describe, groupKindOf, type KubeObject, keyOf, refOf, removalWaves } from '@davit/manifest';
+import { describe, groupKindOf, type KubeObject, keyOf, type Revision, refOf, removalWaves } from '@davit/manifest';
 import { NotYet, retrying } from '@davit/reconciler';
 import { leftoversOf } from '../objects/leftovers.ts';
 import { liveObject } from '../objects/lookup.ts';
@@ -12,9 +12,15 @@ import { propagationFor } from './apply-object.ts';
 import { inWave, type Job, NeedsReview } from './job.ts';
 
 /** Removes what the addon has and no longer wants, and returns what stays marked as its own. */
-export async function removeLeftovers(job: Job, wanted: KubeObject[]): Promise<InventoryEntry[]> {
+export async function removeLeftovers(
+  job: Job,
+  revision: Revision | undefined,
+  isDue: (entry: InventoryEntry) => boolean = () => true,
+): Promise<InventoryEntry[]> {
   const { cluster, addon } = job;
-  const present = (await retrying(() => leftoversOf(cluster.client, addon, wanted), job)).filter(({ live }) => live);
+  const present = (await retrying(() => leftoversOf(cluster.client, addon, revision), job)).filter(
+    ({ live, entry }) => live && isDue(entry),
+  );
   const going = new Set(addon.operation.delete.map(({ object }) => object));
   const kept: InventoryEntry[] = [];
   for (const wave of removalWaves(present.map(({ entry }) => entry))) {
@@ -90,7 +96,7 @@ async function release({ cluster: { client }, addon, signal }: Job, live: KubeOb
     );
     return;
   }
-  const isLast = addonsMarkedOn(live).every((name) => name === addon.name);
+  const isLast = addonsMarkedOn(live).every((name) => markOf(name) === markOf(addon.name));
   const labels = { [markOf(addon.name)]: null, ...(isLast && { [MANAGED_LABEL]: null }) };
   await client.patch(refOf(live), 'merge', { metadata: { labels } }, { signal });
 }

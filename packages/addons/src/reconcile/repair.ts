@@ -1,6 +1,7 @@
 import { applyWaves, keyOf } from '@davit/manifest';
 import { retrying } from '@davit/reconciler';
 import { byKey } from '../objects/lookup.ts';
+import { applierOf } from '../objects/ownership.ts';
 import { applyObject } from './apply-object.ts';
 import { inWave, type Job } from './job.ts';
 
@@ -8,10 +9,13 @@ import { inWave, type Job } from './job.ts';
 export async function repairDrift(job: Job, drifted: Set<string>): Promise<void> {
   const { cluster, addon } = job;
   const revision = await retrying(() => cluster.revisions.find(addon.name, addon.status.revision), job);
+  if (!revision) return;
   const entries = byKey(addon.status.inventory);
-  for (const wave of applyWaves((revision?.objects ?? []).filter((object) => drifted.has(keyOf(object))))) {
+  // Taking over others' fields would drop what they have added, and nobody has reviewed that.
+  const shared = { applier: { ...applierOf(addon.name, revision), shared: false }, grants: { adopt: [], replace: [] } };
+  for (const wave of applyWaves(revision.objects.filter((object) => drifted.has(keyOf(object))))) {
     await inWave(job, wave, (desired, inner) =>
-      applyObject(inner, { desired, entry: entries.get(keyOf(desired)), grants: { adopt: [], replace: [] } }),
+      applyObject(inner, { ...shared, desired, entry: entries.get(keyOf(desired)) }),
     );
   }
 }

@@ -1,18 +1,20 @@
 import { DavitError, messageOf } from '@davit/api';
 import { bySeverity } from '@davit/health';
-import { applyWaves, type KubeObject, keyOf, type Revision, refOf } from '@davit/manifest';
+import { groupKindOf, keyOf, refOf } from '@davit/manifest';
 import { NotYet, retrying } from '@davit/reconciler';
+import { hooksFor } from '../objects/hooks.ts';
 import { byKey } from '../objects/lookup.ts';
 import { inventoryEntryOf } from '../objects/ownership.ts';
 import { Superseded } from '../records/addon-records.ts';
 import { progressOf } from '../records/addon-resource.ts';
 import { addonVerdict, assessInCluster } from '../status/verdicts.ts';
-import { applyObject } from './apply-object.ts';
-import { inWave, type Job, NeedsReview } from './job.ts';
+import { applyRevision } from './apply-revision.ts';
+import { type Job, NeedsReview } from './job.ts';
+import { archiveHelmRecords, writeReceipt } from './other-tools.ts';
 import { removeLeftovers } from './remove-leftovers.ts';
+import { runHooks } from './run-hooks.ts';
 import { StatusWriter } from './status-writer.ts';
 import { switchAnnotations } from './switch-annotations.ts';
-import { awaitSelfBlockingBackends } from './webhook-backends.ts';
 
 /**
  * Carries out the approved operation from whatever state the cluster is in, and records how it ended. After an abort
@@ -51,14 +53,27 @@ async function carryOut(start: Job, writer: StatusWriter): Promise<void> {
   await writer.write('Running', revision ? `Applying ${count(wanted)}.` : `Removing ${count(inventory)}.`, {
     inventory,
   });
-  const job = { ...start, addon: writer.addon };
+  const job = (): Job => ({ ...start, addon: writer.addon });
+  const previous = await retrying(() => cluster.revisions.find(name, status.revision), start);
+  const hooks = (moment: 'pre' | 'post') => runHooks(start, writer, revision ?? previous, moment);
 
-  const applied = revision ? await applyRevision(job, revision) : [];
-  const patches = await switchAnnotations(job, revision, (all) =>
+  await archiveHelmRecords(start);
+  const applied = revision ? await applyRevision(job(), revision, previous, () => hooks('pre')) : [];
+  if (!revision) await hooks('pre');
+  const patches = await switchAnnotations(job(), revision, (all) =>
     writer.write('Running', 'Switching the default.', { patches: all }),
   );
-  const retained = await removeLeftovers(job, wanted);
-  const keptBefore = revision ? status.kept.filter((entry) => !wantedKeys.has(keyOf(entry))) : [];
+  if (!revision && hooksFor(previous, 'post-delete').length > 0) {
+    // Those hooks need their namespace, and what earlier hooks have left for them.
+    const contents = byKey(inventory.filter((entry) => groupKindOf(entry) !== 'Namespace'));
+    await removeLeftovers(job(), undefined, (entry) => contents.has(keyOf(entry)));
+    await hooks('post');
+  }
+  const retained = await removeLeftovers(job(), revision);
+  if (revision) await hooks('post');
+  const { receipt } = revision ?? previous ?? {};
+  if (receipt) await writeReceipt(start, receipt, revision);
+  const keptBefore = revision ? writer.addon.status.kept.filter((entry) => !wantedKeys.has(keyOf(entry))) : [];
   const kept = [...byKey([...keptBefore, ...retained]).values()];
 
   const verdicts = await retrying(
@@ -66,7 +81,7 @@ async function carryOut(start: Job, writer: StatusWriter): Promise<void> {
       Promise.all(
         applied.map(async (live) => ({ ref: refOf(live), ...(await assessInCluster(cluster.client, live)) })),
       ),
-    job,
+    start,
   );
   const summary = revision ? `Applied ${count(applied)}.` : 'Removed.';
   await writer.write(
@@ -75,29 +90,6 @@ async function carryOut(start: Job, writer: StatusWriter): Promise<void> {
     { revision: digest, inventory: applied.map(inventoryEntryOf), kept, patches },
     revision && addonVerdict(verdicts.sort(bySeverity)),
   );
-}
-
-async function applyRevision(job: Job, revision: Revision): Promise<KubeObject[]> {
-  const { cluster, addon } = job;
-  const previous = byKey(
-    (await retrying(() => cluster.revisions.find(addon.name, addon.status.revision), job))?.objects,
-  );
-  const entries = byKey(addon.status.inventory);
-  const applied: KubeObject[] = [];
-  for (const wave of applyWaves(revision.objects)) {
-    const results = await inWave(job, wave, async (desired, inner) => {
-      await awaitSelfBlockingBackends(inner, desired, revision.objects);
-      const key = keyOf(desired);
-      return applyObject(inner, {
-        desired,
-        previous: previous.get(key),
-        entry: entries.get(key),
-        grants: addon.operation,
-      });
-    });
-    applied.push(...results.filter((live) => live !== undefined));
-  }
-  return applied;
 }
 
 async function awaitEarlierOperations(job: Job): Promise<void> {

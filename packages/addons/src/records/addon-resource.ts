@@ -31,6 +31,10 @@ const Operation = Approved.extend({
   adopt: grants,
   delete: grants,
   patch: grants,
+  /** Helm's release records, which are moved out of Helm's sight. */
+  archive: grants,
+  /** Which of the revision's hooks run. */
+  hooks: z.enum(['install', 'upgrade', 'rollback', 'delete']).optional(),
   deleteData: z.boolean().default(false),
 });
 export type Operation = z.infer<typeof Operation>;
@@ -57,9 +61,13 @@ export const AddonStatus = z.object({
   revision: z.string().optional(),
   /** Every object that may exist because of the addon. Recorded before any is written. */
   inventory: z.array(InventoryEntry).default([]),
-  /** What a disable or an upgrade left in place because it holds data. */
+  /** What is the addon's but no part of its revision: data that was left in place, and what hooks made. */
   kept: z.array(InventoryEntry).default([]),
   patches: z.array(AppliedPatch).default([]),
+  /** The hooks of the latest operation that had any, so that a restart runs none again. */
+  hooks: z
+    .array(z.object({ operation: z.string(), hook: z.string(), phase: z.enum(['Started', 'Succeeded']) }))
+    .default([]),
   /** Oldest first. The last entry is the latest operation that was begun. */
   history: z.array(PastOperation).default([]),
   health: Health.optional(),

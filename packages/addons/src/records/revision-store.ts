@@ -3,6 +3,7 @@ import { DavitError, numberAt, type ObjectRef, stringAt } from '@davit/api';
 import type { KubeClient } from '@davit/kube';
 import { type KubeObject, REVISION_FORMAT, type Revision, refOf, revisionDigest } from '@davit/manifest';
 import { ADDON_KIND, type Addon, SYSTEM_NAMESPACE } from './addon-resource.ts';
+import { shortName } from './short-name.ts';
 
 /** A Secret holds 1 MiB. */
 const PART_BYTES = 900_000;
@@ -30,7 +31,7 @@ export class RevisionStore {
       const { apiVersion, kind, ...identity } = partRef(name, digest, index);
       const metadata = {
         ...identity,
-        labels: { [ADDON_LABEL]: name },
+        labels: { [ADDON_LABEL]: shortName(name) },
         annotations: { [DIGEST_ANNOTATION]: digest, [PARTS_ANNOTATION]: String(parts) },
         ownerReferences: owner && [{ ...ADDON_KIND, name, uid: owner.uid }],
       };
@@ -50,7 +51,7 @@ export class RevisionStore {
     if (digests?.length === 0) return;
     const secrets = await this.#client.list({
       ...SECRETS,
-      labelSelector: `${ADDON_LABEL}=${name}`,
+      labelSelector: `${ADDON_LABEL}=${shortName(name)}`,
       metadataOnly: true,
     });
     const chosen = secrets.filter(
@@ -104,5 +105,5 @@ export class RevisionStore {
 }
 
 function partRef(name: string, digest: string, index: number): ObjectRef {
-  return { ...SECRETS, name: `${name}.${digest.slice(0, 16)}.${index}` };
+  return { ...SECRETS, name: `${shortName(name)}.${digest.slice(0, 16)}.${index}` };
 }

@@ -1,11 +1,20 @@
-import { type AddonDetail, type DriftedField, type Health, messageOf, type ObjectStatus, type Sync } from '@davit/api';
+import { type AddonDetail, type Health, messageOf, type ObjectStatus, type Sync } from '@davit/api';
 import { bySeverity, findCause, type Verdict } from '@davit/health';
 import { LiveReader } from '@davit/kube';
-import { type KubeObject, keyOf, type Masker, type Revision, refOf } from '@davit/manifest';
+import {
+  type Difference,
+  type KubeObject,
+  keyOf,
+  type Masker,
+  type Receipt,
+  type Revision,
+  refOf,
+} from '@davit/manifest';
 import type { ClusterAccess } from '../cluster-access.ts';
-import { rivalsOf } from '../objects/exclusive-annotations.ts';
+import { type AnnotationSwitch, rivalsOf } from '../objects/exclusive-annotations.ts';
 import { byKey, plainRef } from '../objects/lookup.ts';
-import { belongsTo, MANAGED_LABEL, stampOf } from '../objects/ownership.ts';
+import { type Applier, applierOf, belongsTo, MANAGED_LABEL, stampOf } from '../objects/ownership.ts';
+import { receiptState } from '../objects/receipt.ts';
 import { type Addon, type InventoryEntry, isEnabled, latestRevisionOf, progressOf } from '../records/addon-resource.ts';
 import { attributed, driftOf } from './drift.ts';
 import { relatedTo } from './related.ts';
@@ -24,11 +33,20 @@ export interface AddonState {
   objects: ObjectStatus[];
   /** The addon's objects that exist. Unmasked. */
   live: KubeObject[];
+  /** The tool that shares the addon has recorded another release, so repair would fight it. */
+  receiptChanged: boolean;
   /** Something could not be read. */
   incomplete: boolean;
 }
 
 type Finding = ObjectStatus & { cause?: AddonDetail['cause']; live?: KubeObject; incomplete?: boolean };
+
+/** What the objects of one observation share. */
+interface Round {
+  masker: Masker;
+  applier: Applier;
+  lists: Map<string, Promise<Map<string, KubeObject>>>;
+}
 
 /** Reads one addon's health and drift from live objects, and reports when that is worth doing again. */
 export class AddonObserver {
@@ -36,7 +54,7 @@ export class AddonObserver {
   readonly #reader: LiveReader;
   /** By key: the recorded stamp that the watch is known to have reached. */
   readonly #caughtUp = new Map<string, string | undefined>();
-  readonly #drift = new Map<string, { basis: string; fields: DriftedField[] }>();
+  readonly #drift = new Map<string, { basis: string; fields: Difference[] }>();
   #keys = new Set<string>();
   #masking: { basis: string; masker: Masker } | undefined;
 
@@ -59,14 +77,18 @@ export class AddonObserver {
     // Halfway through an operation there is nothing settled to compare with.
     const approved = phase === 'Succeeded' && isEnabled(addon) ? revision : undefined;
     const desired = byKey(approved?.objects);
-    const lists = new Map<string, Promise<Map<string, KubeObject>>>();
+    const round: Round = { masker, applier: applierOf(name, approved ?? {}), lists: new Map() };
     const own = await Promise.all(
-      status.inventory.map((entry) => this.#inspect(addon, entry, desired.get(keyOf(entry)), masker, lists)),
+      status.inventory.map((entry) => this.#inspect(addon, entry, desired.get(keyOf(entry)), round)),
     );
     const rivals = approved ? await this.#rivals(addon, approved, masker) : [];
+    const receipt = approved?.receipt ? await this.#changedReceipt(addon, approved.receipt, masker) : [];
     this.#reader.releaseUnused();
 
-    const findings = [...own, ...rivals].map((finding) => ({ ...finding, reason: masker.text(finding.reason) }));
+    const findings = [...own, ...rivals, ...receipt].map((finding) => ({
+      ...finding,
+      reason: masker.text(finding.reason),
+    }));
     findings.sort((a, b) => bySeverity(a, b) || Number(b.sync === 'Drifted') - Number(a.sync === 'Drifted'));
     let verdict: Verdict = addonVerdict(findings);
     if (phase === 'Failed' || phase === 'NeedsReview') verdict = { health: 'Degraded', reason: message };
@@ -82,6 +104,7 @@ export class AddonObserver {
       cause: verdict.reason === message ? undefined : findings[0]?.cause,
       objects: findings.map(({ key, ref, health, reason, sync, drift }) => ({ key, ref, health, reason, sync, drift })),
       live: findings.flatMap(({ live }) => live ?? []),
+      receiptChanged: receipt.length > 0,
       incomplete: findings.some(({ incomplete }) => incomplete),
     };
   }
@@ -100,8 +123,7 @@ export class AddonObserver {
     addon: Addon,
     entry: InventoryEntry,
     desired: KubeObject | undefined,
-    masker: Masker,
-    lists: Map<string, Promise<Map<string, KubeObject>>>,
+    { masker, applier, lists }: Round,
   ): Promise<Finding> {
     const row = { key: keyOf(entry), ref: plainRef(entry), drift: [] };
     let live: KubeObject | undefined;
@@ -126,7 +148,8 @@ export class AddonObserver {
     };
     if (!desired) return { ...found, sync: 'Unknown' };
     try {
-      const drift = entry.stamp === stampOf(live) ? [] : await this.#driftOf(addon, desired, live, masker);
+      const changes = entry.stamp === stampOf(live) ? [] : await this.#driftOf(addon, applier, desired, live);
+      const drift = changes.map((change) => attributed(addon.name, live, change, masker));
       return { ...found, drift, sync: drift.length > 0 ? 'Drifted' : 'InSync' };
     } catch {
       // A viewer may not dry-run, and a webhook may be down. Neither changes the object's health.
@@ -134,10 +157,7 @@ export class AddonObserver {
     }
   }
 
-  async #find(
-    entry: InventoryEntry,
-    lists: Map<string, Promise<Map<string, KubeObject>>>,
-  ): Promise<KubeObject | undefined> {
+  async #find(entry: InventoryEntry, lists: Round['lists']): Promise<KubeObject | undefined> {
     const { client } = this.#cluster;
     const { apiVersion } = (await client.discovery.findInAnyVersion(entry)) ?? entry;
     const kind = `${apiVersion} ${entry.kind}`;
@@ -156,31 +176,45 @@ export class AddonObserver {
     return fresh;
   }
 
-  async #driftOf(addon: Addon, desired: KubeObject, live: KubeObject, masker: Masker): Promise<DriftedField[]> {
+  async #driftOf(addon: Addon, applier: Applier, desired: KubeObject, live: KubeObject): Promise<Difference[]> {
     const basis = `${addon.status.revision} ${stampOf(live)}`;
     const known = this.#drift.get(keyOf(live));
-    const fields =
-      known?.basis === basis ? known.fields : await driftOf(this.#cluster.client, addon.name, desired, live, masker);
+    const fields = known?.basis === basis ? known.fields : await driftOf(this.#cluster.client, applier, desired, live);
     this.#drift.set(keyOf(live), { basis, fields });
     return fields;
   }
 
   async #rivals(addon: Addon, revision: Revision, masker: Masker): Promise<Finding[]> {
     const rivals = await rivalsOf(this.#reader, revision, this.#keys).catch(() => []);
-    return rivals.map(({ live, annotation, to }) => ({
-      key: keyOf(live),
-      ref: refOf(live),
-      health: 'Healthy',
-      reason: "It is not the addon's, but claims to be the default too",
-      sync: 'Drifted',
-      drift: [
-        attributed(
-          addon.name,
-          live,
-          { path: ['metadata', 'annotations', annotation], before: 'true', after: to },
-          masker,
-        ),
-      ],
-    }));
+    const reason = "It is not the addon's, but claims to be the default too";
+    return rivals.map((rival) => foreignDrift(addon, rival, reason, masker));
   }
+
+  async #changedReceipt(addon: Addon, receipt: Receipt, masker: Masker): Promise<Finding[]> {
+    const state = await receiptState(this.#reader, receipt).catch(() => undefined);
+    if (!state?.namespace || state.standing === 'same') return [];
+    const change = { live: state.namespace, annotation: receipt.annotation, to: receipt.value };
+    return [foreignDrift(addon, change, 'Another tool has changed the record, so repair is suspended', masker)];
+  }
+}
+
+function foreignDrift(
+  addon: Addon,
+  { live, annotation, to }: AnnotationSwitch,
+  reason: string,
+  masker: Masker,
+): Finding {
+  const change = {
+    path: ['metadata', 'annotations', annotation],
+    before: live.metadata.annotations?.[annotation],
+    after: to,
+  };
+  return {
+    key: keyOf(live),
+    ref: refOf(live),
+    health: 'Healthy',
+    reason,
+    sync: 'Drifted',
+    drift: [attributed(addon.name, live, change, masker)],
+  };
 }

@@ -27,6 +27,7 @@ function argumentsOf(request: PlanRequest, plan: PreparedPlan): string[] {
   const words = chosen.map(({ info }) => info.reference.replace(/^builtin\//, ''));
   if (request.defaults) words.push('--defaults');
   if (request.resetValues) words.push('--reset-values');
+  if (request.dropKept) words.push('--drop-kept');
   const [choice] = request.addons;
   const only = chosen.length === 1 ? plan.addons.find(({ revision }) => revision === chosen[0]) : undefined;
   if (!only?.revision) return words;

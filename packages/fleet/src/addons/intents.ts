@@ -1,14 +1,30 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type Addon, type ClusterAccess, type Intent, isEnabled, latestRevisionOf, progressOf } from '@davit/addons';
-import { type AddonChoice, type AddonInfo, DavitError, type PlanRequest } from '@davit/api';
+import {
+  type Addon,
+  type ClusterAccess,
+  carryKeptChanges,
+  type Intent,
+  isEnabled,
+  keepDrift,
+  latestRevisionOf,
+  progressOf,
+} from '@davit/addons';
+import { type AddonChoice, type AddonInfo, type AddonSettings, DavitError, type PlanRequest } from '@davit/api';
 import type { Catalog, LoadedAddon, Target } from '@davit/catalog';
 import type { Revision } from '@davit/manifest';
+import { findRelease } from '../takeover/helm-releases.ts';
+import { isReleaseReference, releaseAddon, settingsOfRelease } from '../takeover/release-addon.ts';
 import { revisionOf } from './rendering.ts';
 import { settingsFor } from './settings.ts';
 
 type Wanted = Extract<Intent, { revision: Revision }>;
 type EnableRequest = Extract<PlanRequest, { action: 'enable' }>;
+
+interface EnableOptions extends Pick<EnableRequest, 'resetValues' | 'dropKept'> {
+  /** Settings to start from in place of the stored ones. */
+  inherited?: AddonSettings;
+}
 
 /** Turns a request into the revision that each addon is to have, dependencies included. */
 export class IntentResolver {
@@ -32,40 +48,68 @@ export class IntentResolver {
   async resolve(request: PlanRequest): Promise<Intent[]> {
     if (request.action === 'enable') return this.#enable(request);
     if (request.action === 'rollback') return [await this.#rollback(request.name, request.to)];
-    if (request.action === 'keep') return [await this.#sync(request.name)];
+    if (request.action === 'keep') return [await this.#keep(request)];
     const { action } = request;
     const names = new Set(await Promise.all(request.names.map((name) => this.#knownName(name))));
     return Promise.all([...names].map(async (name) => (action === 'sync' ? this.#sync(name) : { action, name })));
   }
 
   /** What enabling the addon with these settings would apply. */
-  async render(choice: AddonChoice, resetValues = false): Promise<Revision> {
-    return (await this.#want(choice, resetValues)).revision;
+  async render(choice: AddonChoice): Promise<Revision> {
+    return (await this.#want(choice)).revision;
   }
 
   /** The intent to enable an addon that is loaded already. */
-  async enabling(addon: LoadedAddon, choice: Omit<AddonChoice, 'addon'> = {}, resetValues = false): Promise<Wanted> {
+  async enabling(
+    addon: LoadedAddon,
+    choice: Omit<AddonChoice, 'addon'> = {},
+    { resetValues, dropKept, inherited }: EnableOptions = {},
+  ): Promise<Wanted> {
     const { name } = addon.info;
     const stored = await this.#stored(name);
-    const settings = settingsFor(choice, addon.info, stored?.settings, resetValues);
-    const target = { ...this.#target, installed: this.#enabled(name)?.status.revision !== undefined };
-    const [revision, advice] = await Promise.all([
-      revisionOf(addon, settings, target, stored),
+    const settings = settingsFor(choice, addon.info, inherited ?? stored?.settings, resetValues);
+    const target = {
+      ...this.#target,
+      installed: inherited !== undefined || this.#enabled(name)?.status.revision !== undefined,
+    };
+    // The stored objects have the kept changes in them.
+    const reusable = dropKept && stored?.keptChanges ? undefined : stored;
+    const [rendered, advice] = await Promise.all([
+      revisionOf(addon, settings, target, reusable),
       addon.advise?.(target, settings),
     ]);
-    return { action: 'enable', name, revision, requiredBy: [], advice };
+    return {
+      action: 'enable',
+      name,
+      revision: carryKeptChanges(rendered, reusable?.keptChanges),
+      requiredBy: [],
+      advice,
+    };
   }
 
-  async #want(choice: AddonChoice, resetValues = false): Promise<Wanted> {
-    return this.enabling(await this.#load(choice), choice, resetValues);
+  async #want(choice: AddonChoice, options: EnableOptions = {}): Promise<Wanted> {
+    const { client } = this.#cluster;
+    const reference = (await this.#stored(choice.addon))?.info.reference ?? choice.addon;
+    if (isReleaseReference(reference)) {
+      const { addon, release } = await releaseAddon(client, reference);
+      return this.enabling(addon, choice, { ...options, inherited: settingsOfRelease(release) });
+    }
+    const addon = await this.#load(choice);
+    // A chart that is enabled over its own Helm release goes on with that release's values.
+    const release =
+      addon.chart && !this.#enabled(addon.info.name)
+        ? await findRelease(client, addon.info.name, choice.namespace)
+        : undefined;
+    const inherited = release && release.chart === addon.chart ? settingsOfRelease(release) : undefined;
+    return this.enabling(addon, choice, { ...options, inherited });
   }
 
-  async #enable({ addons, defaults, resetValues }: EnableRequest): Promise<Intent[]> {
+  async #enable({ addons, defaults, ...options }: EnableRequest): Promise<Intent[]> {
     if (addons.length === 0 && !defaults)
       throw new DavitError('invalid-input', 'Name an addon to enable, or ask for the default ones.');
     const intents = new Map<string, Wanted>();
     const add = (intent: Wanted, requiredBy: string[] = []) => intents.set(intent.name, { ...intent, requiredBy });
-    for (const intent of await Promise.all(addons.map((choice) => this.#want(choice, resetValues)))) {
+    for (const intent of await Promise.all(addons.map((choice) => this.#want(choice, options)))) {
       const [first, second] = [intents.get(intent.name), intent].map((each) => each?.revision.info.reference);
       if (first && first !== second)
         throw new DavitError('invalid-input', `${first} and ${second} are both named ${intent.name}.`);
@@ -131,10 +175,16 @@ export class IntentResolver {
     return (await this.#load({ addon: reference })).info.name;
   }
 
-  async #sync(name: string): Promise<Intent> {
+  async #sync(name: string): Promise<Wanted> {
     const digest = this.#enabled(name)?.operation.revision;
     if (!digest) throw new DavitError('blocked', `${name} is not enabled, so there is nothing to sync.`);
     return { action: 'sync', name, revision: await this.#cluster.revisions.load(name, digest), requiredBy: [] };
+  }
+
+  async #keep({ name, object, path }: Extract<PlanRequest, { action: 'keep' }>): Promise<Intent> {
+    const intent = await this.#sync(name);
+    const masker = await this.#cluster.maskerFor(this.#enabled(name));
+    return { ...intent, revision: await keepDrift(this.#cluster, intent.revision, masker, { object, path }) };
   }
 
   async #rollback(reference: string, to: number | undefined): Promise<Intent> {

@@ -1,0 +1,47 @@
+import { createClient } from '@davit/api/client';
+import { davitFor, manifestText, startTestCluster } from '@davit/testbed';
+import { afterAll, expect } from 'vitest';
+
+const TOKEN = 'test-token';
+
+/** A cluster for one test file, the built command, and kubectl to check on it. */
+export async function workbench(options?: Parameters<typeof startTestCluster>[0]) {
+  const cluster = await startTestCluster(options);
+  afterAll(cluster.stop);
+  const davit = davitFor(cluster.kubeconfig);
+  return {
+    ...cluster,
+    davit,
+    apply: (...objects) => cluster.kubectl(['apply', '-f', '-'], manifestText(objects)),
+    enable: (...args) => davit.succeed(['addons', 'enable', '--yes', ...args]),
+    disable: (...args) => davit.succeed(['addons', 'disable', '--yes', ...args]),
+    status: (name) => davit.json(['addons', 'status', name]),
+    /** The first addon's part of the plan, and how the command ended. */
+    async plan(...args) {
+      const { stdout, status } = await davit.run(['addons', ...args, '-o', 'json']);
+      return { ...JSON.parse(stdout).plan.addons[0], status };
+    },
+  };
+}
+
+/** `davit serve`, until the result is disposed of. */
+export async function served(davit, flags: string[] = []) {
+  const server = davit.start(['serve', '--no-open', '--port', '0', ...flags], { env: { DAVIT_TOKEN: TOKEN } });
+  await expect.poll(server.output).toContain('?token=');
+  const origin = /http:\/\/[\d.:]+/.exec(server.output())?.[0];
+  return {
+    origin,
+    token: TOKEN,
+    output: server.output,
+    api: createClient({ baseUrl: origin, token: TOKEN }),
+    async [Symbol.asyncDispose]() {
+      server.child.kill('SIGINT');
+      await server.ended;
+    },
+  };
+}
+
+/** A plan's objects as `action Kind name`. */
+export function actionsOf({ objects }) {
+  return objects.map(({ action, ref }) => `${action} ${ref.kind} ${ref.name}`);
+}

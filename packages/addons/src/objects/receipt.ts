@@ -1,0 +1,41 @@
+import { fieldAt } from '@davit/api';
+import type { KubeClient } from '@davit/kube';
+import type { Directives, KubeObject, Receipt } from '@davit/manifest';
+
+export interface ReceiptState {
+  namespace: KubeObject | undefined;
+  /** A record that cannot be read counts as none. */
+  standing: 'none' | 'same' | 'different';
+}
+
+export async function receiptState(reader: Pick<KubeClient, 'list'>, receipt: Receipt): Promise<ReceiptState> {
+  const named = receipt.namespace.replace(/[\\,=]/g, '\\$&');
+  const [namespace] = await reader.list({
+    apiVersion: 'v1',
+    kind: 'Namespace',
+    fieldSelector: `metadata.name=${named}`,
+  });
+  let recorded: unknown;
+  try {
+    recorded = JSON.parse(namespace?.metadata.annotations?.[receipt.annotation] ?? '');
+  } catch {
+    return { namespace, standing: 'none' };
+  }
+  const wanted: unknown = JSON.parse(receipt.value);
+  const isSame = receipt.significant.every((field) => fieldAt(recorded, field) === fieldAt(wanted, field));
+  return { namespace, standing: isSame ? 'same' : 'different' };
+}
+
+/** The nodes that are still to be marked. A first install marks none. */
+export async function nodesToMark(
+  client: KubeClient,
+  { nodeMark }: Directives,
+  { standing }: ReceiptState,
+): Promise<KubeObject[]> {
+  if (!nodeMark || standing !== 'different') return [];
+  const nodes = await client.list({ apiVersion: 'v1', kind: 'Node', metadataOnly: true });
+  return nodes.filter(({ metadata: { labels = {}, annotations = {} } }) => {
+    const isChosen = nodeMark.anyLabel.length === 0 || nodeMark.anyLabel.some((label) => label in labels);
+    return isChosen && !(nodeMark.annotation in annotations);
+  });
+}

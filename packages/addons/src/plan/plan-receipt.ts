@@ -1,0 +1,23 @@
+import { keyOf, type Receipt, type Revision } from '@davit/manifest';
+import { nodesToMark, type ReceiptState } from '../objects/receipt.ts';
+import type { Draft, Planning } from './draft.ts';
+
+/** Plans the record for another tool, and the node marks that go with it. With no revision, the record goes. */
+export async function planReceipt(
+  { cluster }: Planning,
+  draft: Draft,
+  receipt: Receipt,
+  state: ReceiptState,
+  revision: Revision | undefined,
+): Promise<void> {
+  const isPlanned = draft.objects.has(keyOf({ apiVersion: 'v1', kind: 'Namespace', name: receipt.namespace }));
+  if (revision && !state.namespace && !isPlanned)
+    draft.block(`The namespace ${receipt.namespace}, which is to hold the record, does not exist.`);
+  if (state.namespace && !isPlanned && state.standing !== (revision ? 'same' : 'none')) {
+    draft.annotate(state.namespace, receipt.annotation, revision && receipt.value, 'The record of what is installed.');
+  }
+  if (!revision?.nodeMark) return;
+  for (const node of await nodesToMark(cluster.client, revision, state)) {
+    draft.annotate(node, revision.nodeMark.annotation, '', 'It is marked for a rolling update.');
+  }
+}

@@ -1,0 +1,46 @@
+import { hasStatus } from '@davit/kube';
+import { applyWaves, type KubeObject, keyOf, type Revision, refOf, stageOf } from '@davit/manifest';
+import { retrying } from '@davit/reconciler';
+import { byKey } from '../objects/lookup.ts';
+import { applierOf } from '../objects/ownership.ts';
+import { applyObject } from './apply-object.ts';
+import { inWave, type Job } from './job.ts';
+import { awaitSelfBlockingBackends } from './webhook-backends.ts';
+
+/** Applies a revision wave by wave, and returns the objects. `beforeContents` runs once namespaces and CRDs exist. */
+export async function applyRevision(
+  job: Job,
+  revision: Revision,
+  previous: Revision | undefined,
+  beforeContents: () => Promise<void>,
+): Promise<KubeObject[]> {
+  const { addon } = job;
+  const before = byKey(previous?.objects);
+  const entries = byKey(addon.status.inventory);
+  const shared = { applier: applierOf(addon.name, revision), grants: addon.operation };
+  const applied: KubeObject[] = [];
+  const apply = async (...stages: ReturnType<typeof stageOf>[]) => {
+    for (const wave of applyWaves(revision.objects.filter((object) => stages.includes(stageOf(object))))) {
+      const results = await inWave(job, wave, async (desired, inner) => {
+        await awaitSelfBlockingBackends(inner, desired, revision.objects);
+        const key = keyOf(desired);
+        return applyObject(inner, { ...shared, desired, previous: before.get(key), entry: entries.get(key) });
+      });
+      applied.push(...results.filter((live) => live !== undefined));
+    }
+  };
+  await apply('namespace', 'definition');
+  await beforeContents();
+  await apply('support', 'workload');
+  for (const object of revision.ensure ?? []) await retrying(() => createIfMissing(job, object), job);
+  await apply('aggregation', 'webhook', 'dependent');
+  return applied;
+}
+
+async function createIfMissing({ cluster: { client }, signal }: Job, object: KubeObject): Promise<void> {
+  // The plan has warned of a kind that is not served.
+  if (!(await client.discovery.find(object)) || (await client.get(refOf(object)))) return;
+  await client.create(object, { signal }).catch((error: unknown) => {
+    if (!hasStatus(error, 409)) throw error;
+  });
+}

@@ -1,0 +1,89 @@
+import { gunzipSync } from 'node:zlib';
+import { DavitError, type HelmRelease, recordAt, stringAt } from '@davit/api';
+import { hasStatus, type KubeClient } from '@davit/kube';
+import { type KubeObject, refOf } from '@davit/manifest';
+
+export const RELEASE_SOURCE = 'helm-release';
+const LARGEST_RECORD = 64 * 2 ** 20;
+
+/** Holds secret values. */
+export interface Release extends HelmRelease {
+  values: Record<string, unknown>;
+  manifest: string;
+  description: string;
+}
+
+export async function listReleases(client: KubeClient): Promise<HelmRelease[]> {
+  const releases = await Promise.all((await latestRecords(client)).map((record) => readRelease(client, record)));
+  return releases.flatMap((release) => {
+    if (!release) return [];
+    const { name, namespace, chart, version, revision, status, reference } = release;
+    return [{ name, namespace, chart, version, revision, status, reference }];
+  });
+}
+
+/** The release of that name: in the given namespace, or else the only one that there is. */
+export async function findRelease(
+  client: KubeClient,
+  name: string,
+  namespace: string | undefined,
+): Promise<Release | undefined> {
+  const records = await latestRecords(client, namespace).catch((error: unknown) => {
+    if (!hasStatus(error, 403)) throw error;
+    return [];
+  });
+  const [record, other] = records.filter(({ metadata }) => metadata.labels?.name === name);
+  if (record && other) {
+    throw new DavitError(
+      'invalid-input',
+      `There are Helm releases named ${name} in ${record.metadata.namespace} and ${other.metadata.namespace}. Give the namespace.`,
+    );
+  }
+  return record && readRelease(client, record);
+}
+
+async function latestRecords(client: KubeClient, namespace?: string): Promise<KubeObject[]> {
+  const records = await client.list({
+    apiVersion: 'v1',
+    kind: 'Secret',
+    namespace,
+    labelSelector: 'owner=helm',
+    metadataOnly: true,
+  });
+  const numberOf = ({ metadata }: KubeObject) => Number(metadata.labels?.version);
+  const oldestFirst = records.sort((a, b) => numberOf(a) - numberOf(b));
+  const latest = new Map(
+    oldestFirst.map((record) => [`${record.metadata.labels?.name} ${record.metadata.namespace}`, record]),
+  );
+  return [...latest.keys()]
+    .sort()
+    .flatMap((key) => latest.get(key) ?? [])
+    .filter(({ metadata }) => metadata.labels?.status !== 'uninstalled');
+}
+
+/** Undefined for a record that has gone or cannot be read, which must not hide the others. */
+async function readRelease(client: KubeClient, record: KubeObject): Promise<Release | undefined> {
+  const { namespace = '', labels: { name = '', status = '', version: revision } = {} } = record.metadata;
+  const encoded = stringAt(await client.get(refOf(record)), 'data', 'release') ?? '';
+  let content: unknown;
+  try {
+    // Helm encodes it once, and the API once more.
+    const packed = Buffer.from(Buffer.from(encoded, 'base64').toString(), 'base64');
+    content = JSON.parse(gunzipSync(packed, { maxOutputLength: LARGEST_RECORD }).toString());
+  } catch {
+    return undefined;
+  }
+  const about = (field: string) => stringAt(content, 'chart', 'metadata', field) ?? '';
+  return {
+    name,
+    namespace,
+    status,
+    revision: Number(revision),
+    chart: about('name'),
+    version: about('version'),
+    description: about('description'),
+    reference: `${RELEASE_SOURCE}/${namespace}/${name}`,
+    values: recordAt(content, 'config'),
+    manifest: stringAt(content, 'manifest') ?? '',
+  };
+}

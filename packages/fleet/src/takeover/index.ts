@@ -1,0 +1,2 @@
+export { listReleases } from './helm-releases.ts';
+export { keptFieldsOf } from './kept-fields.ts';

@@ -1,0 +1,60 @@
+import { type AddonSettings, DavitError } from '@davit/api';
+import { finishImages, type LoadedAddon } from '@davit/catalog';
+import type { KubeClient } from '@davit/kube';
+import { digestOf, parseObjects } from '@davit/manifest';
+import { findRelease, RELEASE_SOURCE, type Release } from './helm-releases.ts';
+
+export function isReleaseReference(reference: string): boolean {
+  return reference.startsWith(`${RELEASE_SOURCE}/`);
+}
+
+export function settingsOfRelease({ namespace, values }: Release): AddonSettings {
+  return { namespace, values };
+}
+
+/** A release as Helm last rendered it. It needs no chart, and so cannot be rendered with other values. */
+export async function releaseAddon(
+  client: KubeClient,
+  reference: string,
+): Promise<{ addon: LoadedAddon; release: Release }> {
+  const [, namespace, name = ''] = reference.split('/');
+  const release = await findRelease(client, name, namespace);
+  const useChart = `To change or upgrade it, enable its chart with the name ${name}; the values carry over.`;
+  if (!release)
+    throw new DavitError(
+      'not-found',
+      `Helm has no release ${namespace}/${name}, or it has been taken over. ${useChart}`,
+    );
+  const { version, description, values, manifest } = release;
+  const relations = {
+    requires: [],
+    conflicts: [],
+    formerNames: [],
+    endpoints: [],
+    exclusiveAnnotations: [],
+    minimum: {},
+    images: {},
+  };
+  const addon: LoadedAddon = {
+    info: {
+      name,
+      source: RELEASE_SOURCE,
+      reference,
+      version,
+      description,
+      category: 'Other',
+      namespace: release.namespace,
+      enabledByDefault: false,
+      ...relations,
+    },
+    contentDigest: digestOf(manifest),
+    async render(settings) {
+      if (digestOf({ values: {}, ...settings }) !== digestOf(settingsOfRelease(release))) {
+        throw new DavitError('invalid-input', `A release is taken over as it is. ${useChart}`);
+      }
+      const objects = parseObjects(manifest, `the release ${namespace}/${name}`);
+      return { namespace: release.namespace, values, objects, images: finishImages(objects, addon.info, {}) };
+    },
+  };
+  return { addon, release };
+}
