@@ -41,7 +41,7 @@ const browser = await chromium.launch(launchOptions);
 let server;
 try {
   server = await serve(home, ['--sandbox']);
-  const page = await browser.newPage({ viewport: { width: 1280, height: 860 }, deviceScaleFactor: 1.5 });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, deviceScaleFactor: 1.5 });
   page.setDefaultTimeout(120_000);
   await photograph(page, server.link);
 } finally {

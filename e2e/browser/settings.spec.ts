@@ -1,3 +1,4 @@
+import { writeFile } from 'node:fs/promises';
 import { scratchFolder } from '@davit/testbed';
 import { expect } from '@playwright/test';
 import { test } from './fixtures.ts';
@@ -53,6 +54,7 @@ values:
     limits: {type: object, properties: {perHour: {type: integer, default: 10}}}
     extra: {default: none}
 `;
+const nextDefinition = `${definition.replace('1.0.0', '2.0.0').replace('[password]', '[password, sender]')}    sender: {type: string}\n`;
 const template = `apiVersion: v1
 kind: Secret
 metadata: {name: mailer}
@@ -69,14 +71,13 @@ data:
   extra: {{ .Values.extra | toYaml | quote }}
 `;
 
-test('adds an addon from a folder, edits each kind of value, keeps its secret, and forgets it', async ({
+test('adds an addon from a folder, edits each kind of value, upgrades it, and forgets it with its secret intact', async ({
   page,
   dashboard,
   sandbox,
   expectedErrors,
 }) => {
-  // The addon's page asks for it once more as it is forgotten.
-  expectedErrors.push(/status of 40[04]/);
+  expectedErrors.push(/status of 400/);
   const folder = scratchFolder({ 'mailer/addon.yaml': definition, 'mailer/objects.yaml.tmpl': template });
   await dashboard.open('addons');
   await dashboard.button('Add an addon').click();
@@ -108,6 +109,18 @@ test('adds an addon from a folder, edits each kind of value, keeps its secret, a
     });
 
   await dashboard.expectVerdict('Healthy');
+
+  await writeFile(`${folder}/mailer/addon.yaml`, nextDefinition);
+  await page.reload();
+  await dashboard.button('Upgrade to 2.0.0…').click();
+  await expect(page.getByRole('alert')).toContainText('sender is required');
+  await dashboard.button('YAML').click();
+  const yaml = page.getByLabel('Values as YAML');
+  await yaml.fill(`${await yaml.inputValue()}\nsender: ops@example.com`);
+  await dashboard.button('Review the changes').click();
+  await dashboard.button('Upgrade mailer on sandbox-1').click();
+  await expect(dashboard.region('Verdict')).toContainText(/Healthy.*Upgrade approved/);
+
   await dashboard.button('Forget…').click();
   await dashboard.button('Forget mailer on sandbox-1').click();
   await expect(dashboard.row('registry')).toBeVisible();

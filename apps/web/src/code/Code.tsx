@@ -1,4 +1,4 @@
-import { type ComponentProps, lazy, Suspense } from 'react';
+import { type ComponentProps, lazy, Suspense, useSyncExternalStore } from 'react';
 import { Loading } from '../ui/QueryView.tsx';
 
 // CodeMirror is as large as the rest of the app, so it loads when something first needs it.
@@ -23,8 +23,16 @@ export function Diff(props: ComponentProps<typeof DiffViewer>) {
 
 export type DiffLayout = ComponentProps<typeof DiffViewer>['layout'];
 
+const wideScreen = window.matchMedia('(min-width: 48rem)');
+
+function onWidthChange(listener: () => void) {
+  wideScreen.addEventListener('change', listener);
+  return () => wideScreen.removeEventListener('change', listener);
+}
+
 /** Two columns do not fit a phone, so there the default is inline. */
-export function diffLayout(asked?: string): DiffLayout {
+export function useDiffLayout(asked?: string): DiffLayout {
+  const wide = useSyncExternalStore(onWidthChange, () => wideScreen.matches);
   if (asked === 'split' || asked === 'inline') return asked;
-  return window.matchMedia('(min-width: 48rem)').matches ? 'split' : 'inline';
+  return wide ? 'split' : 'inline';
 }

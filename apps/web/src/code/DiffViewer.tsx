@@ -38,6 +38,12 @@ export default function DiffViewer(props: DiffViewerProps) {
   }, [before, after, beforeLabel, afterLabel, layout, whole, marked]);
   return (
     <div>
+      {layout === 'inline' && (
+        <div className="eyebrow flex gap-4 border-b px-4 py-1">
+          <del className="text-bad">{beforeLabel}</del>
+          <span className="text-ok">{afterLabel}</span>
+        </div>
+      )}
       {layout === 'split' && (
         <div aria-hidden className="eyebrow grid grid-cols-2 divide-x border-b *:px-4 *:py-1">
           <span>{beforeLabel}</span>

@@ -1,6 +1,7 @@
 import type { AddonSummary, Cluster, ServerEvent } from '@davit/api';
 import { patch, queryClient, refresh } from './cache.ts';
 import { addonsQuery, clustersQuery, scopes, sessionQuery } from './queries.ts';
+import { isAnswering } from './use-cluster.ts';
 
 export function applyEvent(event: ServerEvent) {
   switch (event.type) {
@@ -18,10 +19,15 @@ export function applyEvent(event: ServerEvent) {
 }
 
 function replaceClusters(clusters: Cluster[]) {
-  const before = new Map(queryClient.getQueryData(clustersQuery.queryKey)?.map(({ name, status }) => [name, status]));
+  const answered = new Set(
+    queryClient
+      .getQueryData(clustersQuery.queryKey)
+      ?.filter(isAnswering)
+      .map(({ name }) => name),
+  );
   patch(clustersQuery.queryKey, 'clusters', () => clusters);
-  for (const { name, status } of clusters) {
-    if (status === 'reachable' && before.get(name) !== 'reachable') refresh(scopes.cluster(name));
+  for (const { name } of clusters.filter(isAnswering)) {
+    if (!answered.has(name)) refresh(scopes.cluster(name));
   }
 }
 

@@ -16,12 +16,13 @@ export default function CommandPalette({ onClose }: { onClose: () => void }) {
           <TextField aria-label="Command" autoFocus className="flex items-center gap-2.5 border-b px-4 text-muted">
             {planner.busyWith ? <Spinner /> : <Search />}
             <Input
+              // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role, jsx-a11y/role-has-required-aria-props -- Autocomplete sets aria-controls
               role="combobox"
               aria-expanded
               placeholder="Type a cluster, an addon or an action"
               className="h-12 w-full text-base text-ink outline-none placeholder:text-muted"
             />
-            <kbd className="key">Esc</kbd>
+            <kbd className="key shrink-0 max-sm:hidden">Esc</kbd>
           </TextField>
           <ErrorNotice title="Could not make a plan" error={planner.error} className="m-2" />
           <ListBox

@@ -1,6 +1,6 @@
 import type { ManifestEntry, ManifestPair } from '@davit/api';
 import { useQuery } from '@tanstack/react-query';
-import { Code, Diff, diffLayout } from '../code/Code.tsx';
+import { Code, Diff, useDiffLayout } from '../code/Code.tsx';
 import { manifestQuery } from '../data/queries.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { ObjectName } from '../ui/ObjectName.tsx';
@@ -22,6 +22,7 @@ interface ManifestViewProps {
 
 export function ManifestView({ cluster, entry, besideLive, marked, onBesideLive }: ManifestViewProps) {
   const query = useQuery(manifestQuery(cluster, entry.addon, entry.key));
+  const layout = useDiffLayout();
 
   function body({ rendered, live }: ManifestPair) {
     if (besideLive && live !== null) {
@@ -31,7 +32,7 @@ export function ManifestView({ cluster, entry, besideLive, marked, onBesideLive 
           after={live}
           beforeLabel="Rendered"
           afterLabel="Live"
-          layout={diffLayout()}
+          layout={layout}
           marked={marked}
           whole
         />

@@ -9,3 +9,7 @@ export function capitalize(text: string): string {
 export function listed(names: string[]): string {
   return new Intl.ListFormat('en-GB').format(names);
 }
+
+export function asSentence(text: string): string {
+  return text.replace(/[^.!?…]$/, '$&.');
+}

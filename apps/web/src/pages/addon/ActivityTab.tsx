@@ -47,10 +47,11 @@ function LiveActivity({ cluster, addon }: AddonProps) {
 }
 
 function Events({ events }: Pick<AddonActivity, 'events'>) {
+  const warningsFirst = events.toSorted((a, b) => Number(b.warning) - Number(a.warning));
   return (
-    <Panel title="Events">
+    <Panel title="Events" aside={<span className="text-xs text-muted">Warnings first</span>}>
       <ul className="divide-y">
-        {events.map(({ object, warning, reason, message, count, at }, index) => (
+        {warningsFirst.map(({ object, warning, reason, message, count, at }, index) => (
           <li key={index} className="flex gap-2.5 px-4 py-2">
             {warning ? <TriangleAlert className="mt-0.5 text-warn" /> : <Info className="mt-0.5 text-muted" />}
             <div className="min-w-0 grow wrap-anywhere">

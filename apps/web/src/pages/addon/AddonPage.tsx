@@ -20,7 +20,7 @@ import { Verdict } from './Verdict.tsx';
 
 const tabs = [
   { id: undefined, label: 'Overview', icon: Boxes, Content: OverviewTab },
-  { id: 'activity', label: 'Events and logs', icon: Activity, Content: ActivityTab },
+  { id: 'activity', label: 'Activity', icon: Activity, Content: ActivityTab },
   { id: 'settings', label: 'Settings', icon: SlidersHorizontal, Content: lazy(() => import('./SettingsTab.tsx')) },
   { id: 'manifests', label: 'Manifests', icon: FileCode, Content: ManifestsTab },
   { id: 'history', label: 'History', icon: History, Content: HistoryTab },

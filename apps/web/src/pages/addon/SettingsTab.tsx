@@ -28,7 +28,9 @@ export default function SettingsTab({ cluster, addon }: AddonProps) {
   const hasFields = propertiesOf(schema).length > 0;
   const entry = useLocation().state;
   const planner = usePlanner(cluster);
-  const [draft, setDraft] = useState(() => submitted.get(entry.key) ?? draftFrom(info, addon.settings));
+  // Until the first edit the form follows the stored settings, which someone else may change.
+  const [edited, setDraft] = useState(submitted.get(entry.key));
+  const draft = edited ?? draftFrom(info, addon.settings);
   const [editor, setEditor] = useState<'form' | 'yaml'>(hasFields ? 'form' : 'yaml');
   const [resets, setResets] = useState(0);
   const faults = planner.error ? faultsOf(planner.error) : (entry.faults ?? []);
@@ -53,7 +55,7 @@ export default function SettingsTab({ cluster, addon }: AddonProps) {
         <ErrorNotice title="Could not make a plan" error={planner.error} className="sticky top-14 z-10" />
       )}
       <Panel
-        key={resets}
+        key={JSON.stringify([resets, addon.settings])}
         title="Values"
         aside={hasFields && <Segmented label="Editor" choices={editors} chosen={editor} onChoose={setEditor} />}
       >
@@ -105,7 +107,7 @@ function FaultSummary({ faults }: { faults: FieldFault[] }) {
   useEffect(() => summary.current?.focus(), []);
   return (
     <div ref={summary} tabIndex={-1} className="outline-none">
-      <Notice tone="bad" title="These settings need a look first" live>
+      <Notice tone="bad" title="Correct these values to go on" live>
         {faults.map(({ path, message }) => (
           <p key={path + message}>
             <code className="text-xs">{path}</code> {message}

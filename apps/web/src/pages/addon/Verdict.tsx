@@ -6,6 +6,7 @@ import { isStalled, verdictOf } from '../../status/verdict.ts';
 import { Age } from '../../ui/Age.tsx';
 import { Button, buttonClass } from '../../ui/Button.tsx';
 import { toneText, toneWash } from '../../ui/tone.ts';
+import { asSentence } from '../../ui/wording.ts';
 import { type AddonProps, linkWithin } from './page-state.ts';
 
 /** Is it working, if not why, and what to do about it. */
@@ -27,12 +28,16 @@ export function Verdict({ planner, ...props }: AddonProps & { planner: Planner }
             <h2 className={`text-lg font-semibold ${toneText[verdict.tone]}`}>{verdict.label}</h2>
             {sync && <Status look={syncLooks[sync]} />}
           </div>
-          <p className="whitespace-pre-line">{enabled ? verdict.cause : `It is not enabled on ${cluster}.`}</p>
+          <p className="whitespace-pre-line">
+            {enabled ? asSentence(verdict.cause) : `It is not enabled on ${cluster}.`}
+          </p>
+          {sync === 'Drifted' && <p>The cluster no longer has what was approved. A sync puts it back.</p>}
           {operation && (
             <p className="mt-0.5 text-xs text-muted">
-              {actionWords[operation.action].verb} approved by {operation.approvedBy} <Age at={operation.approvedAt} />:{' '}
-              {phaseLooks[operation.phase].label.toLowerCase()}.{' '}
-              {operation.phase !== 'Succeeded' && !operation.message.includes(verdict.cause) && operation.message}
+              {actionWords[operation.action].verb} approved by {operation.approvedBy} <Age at={operation.approvedAt} />.{' '}
+              {operation.phase !== 'Succeeded' &&
+                !operation.message.includes(verdict.cause) &&
+                `${phaseLooks[operation.phase].label}: ${operation.message}`}
             </p>
           )}
         </div>

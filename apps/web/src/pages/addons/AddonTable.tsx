@@ -10,9 +10,10 @@ import { Tag } from '../../ui/Tag.tsx';
 import { capitalize } from '../../ui/wording.ts';
 
 const columns =
-  'grid-cols-[2.25rem_minmax(0,1fr)] gap-x-4 px-4 lg:grid-cols-[2.25rem_minmax(0,5fr)_minmax(0,3fr)_8.5rem_7rem]';
+  'grid-cols-[2.25rem_minmax(0,1fr)] gap-x-4 px-4 lg:grid-cols-[2.25rem_minmax(0,7fr)_minmax(0,4fr)_8.5rem_7rem]';
 
-const urgency = (addon: AddonSummary) => (needsAttention(addon) ? 2 : Number(addon.enabled));
+const urgency = (addon: AddonSummary) =>
+  [addon.enabled, needsAttention(addon), verdictOf(addon).tone === 'bad'].filter(Boolean).length;
 
 export function AddonTable({
   cluster,
@@ -48,7 +49,7 @@ function AddonRow({ cluster, addon, planner }: { cluster: string; addon: AddonSu
   const { name, enabled, sync, version, availableVersion } = addon;
   const verdict = verdictOf(addon);
   return (
-    <li className={`relative grid items-center gap-y-1 py-2.5 hover:bg-sunken/60 ${columns}`}>
+    <li className={`relative grid items-center gap-y-1 py-2 hover:bg-sunken/60 ${columns}`}>
       <div className="z-1">
         <Switch aria-label={name} on={enabled} busy={planner.busyWith === name} onClick={() => planner.toggle(addon)} />
       </div>
@@ -66,11 +67,17 @@ function AddonRow({ cluster, addon, planner }: { cluster: string; addon: AddonSu
           </span>
           {addon.enabledByDefault && !enabled && <Tag>default</Tag>}
         </p>
-        <p className="text-xs text-muted lg:truncate">{addon.description}</p>
+        <p className="text-xs text-muted">{addon.description}</p>
       </div>
       <div className={`max-lg:col-start-2 ${enabled ? '' : 'max-lg:hidden'}`}>
         {enabled ? <Status look={verdict} /> : <span className="text-muted">Off</span>}
-        {verdict.tone !== 'ok' && <p className="text-xs wrap-anywhere text-muted lg:truncate">{verdict.cause}</p>}
+        {verdict.tone !== 'ok' && (
+          <p
+            className={`text-xs wrap-anywhere text-muted ${verdict.tone === 'info' ? 'lg:truncate' : 'lg:line-clamp-3'}`}
+          >
+            {verdict.cause}
+          </p>
+        )}
       </div>
       <div className="max-lg:col-start-2 max-lg:empty:hidden">{sync && <Status look={syncLooks[sync]} />}</div>
       <div className="truncate text-muted max-lg:hidden">{capitalize(addon.category)}</div>

@@ -50,7 +50,7 @@ function ClusterRow({ cluster, twins }: { cluster: Cluster; twins: string[] }) {
         <p className="truncate font-mono text-xs text-muted">{cluster.server}</p>
         {twins.length > 0 && <p className="text-xs wrap-anywhere text-muted">Same cluster as {listed(twins)}</p>}
       </div>
-      <div className={message ? 'max-lg:col-span-2' : ''}>
+      <div className={`${message ? 'max-lg:col-span-2' : ''} ${version ? '' : 'lg:col-span-3'}`}>
         <Status look={reachabilityLooks[status]} />
         {message && <p className="text-xs wrap-anywhere text-muted">{message}</p>}
         {lastSeenAt && (
@@ -59,7 +59,7 @@ function ClusterRow({ cluster, twins }: { cluster: Cluster; twins: string[] }) {
           </p>
         )}
       </div>
-      <div className="max-lg:empty:hidden">
+      <div className="empty:hidden">
         {version && (
           <p className="wrap-anywhere">
             {version} {distribution && <Tag>{distribution}</Tag>}
@@ -71,8 +71,8 @@ function ClusterRow({ cluster, twins }: { cluster: Cluster; twins: string[] }) {
           </p>
         )}
       </div>
-      <div className="max-lg:empty:hidden">{addons && <AddonCounts {...addons} />}</div>
-      <div className="relative -my-1.5 justify-self-start max-lg:-ml-2.5">
+      <div className="empty:hidden">{version && addons && <AddonCounts {...addons} />}</div>
+      <div className="relative -my-1.5 justify-self-start max-lg:-ml-2.5 lg:col-start-5 lg:row-start-1">
         <GuardMenu cluster={cluster} />
       </div>
     </li>

@@ -2,7 +2,8 @@ import type { Consents, Plan } from '@davit/api';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link, useCanGoBack, useRouter } from '@tanstack/react-router';
 import { Clock } from 'lucide-react';
-import { diffLayout } from '../../code/Code.tsx';
+import { useState } from 'react';
+import { useDiffLayout } from '../../code/Code.tsx';
 import { api, isProblem } from '../../data/api.ts';
 import { queryClient, refresh } from '../../data/cache.ts';
 import { planQuery, scopes } from '../../data/queries.ts';
@@ -47,7 +48,10 @@ function Review({ cluster, plan }: { cluster: string; plan: Plan }) {
   const search = route.useSearch();
   const navigate = route.useNavigate();
   const { revise, approve } = useDecisions(cluster, plan);
+  // A tick shows at once, ahead of the plan that it asks for.
+  const [asked, setAsked] = useState<Consents>();
   const leave = useLeave(cluster);
+  const layout = useDiffLayout(search.diff);
   const title = headline(plan.action, plan.addons);
   return (
     <>
@@ -69,14 +73,17 @@ function Review({ cluster, plan }: { cluster: string; plan: Plan }) {
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_21rem]">
         <PlanDetails
           plan={plan}
-          layout={diffLayout(search.diff)}
+          layout={layout}
           onLayout={(diff) => void navigate({ search: { ...search, diff }, replace: true, resetScroll: false })}
         />
         <section aria-label="Decision" className="card divide-y *:p-4 lg:sticky lg:top-16">
           <ConsentChoices
             plan={plan}
-            given={revise.isPending ? revise.variables : plan.consents}
-            onChange={revise.mutate}
+            given={asked ?? plan.consents}
+            onChange={(consents) => {
+              setAsked(consents);
+              revise.mutate(consents, { onSettled: () => setAsked(undefined) });
+            }}
           />
           <div className="flex flex-col gap-3">
             <ErrorNotice title="Could not plan again" error={revise.error} />
