@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['{packages,apps}/*/{src,conformance}/**/*.test.ts', 'e2e/cli/**/*.test.ts'],
+    globalSetup: 'e2e/fetch-programs.js',
     // Many files start a control plane of their own, which keeps a core busy.
     maxWorkers: 2,
     testTimeout: 120_000,

@@ -58,6 +58,7 @@ export class KubeError extends DavitError {
 const SOCKET_CAUSES: Record<string, string> = {
   ECONNREFUSED: 'the connection was refused',
   ECONNRESET: 'the connection was dropped',
+  EPROTO: 'it does not speak TLS on that port',
   ENOTFOUND: 'the name does not resolve',
   EAI_AGAIN: 'the name does not resolve',
   EHOSTUNREACH: 'there is no route to it',
