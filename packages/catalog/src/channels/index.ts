@@ -1,3 +1,13 @@
-export { isChannel } from './format.ts';
-export { isChannelReference } from './reference.ts';
+export { buildChannel } from './build.ts';
+export { type Channel, readChannel } from './channel.ts';
+export { type Choice, chooseEntries } from './choice.ts';
+export { addonNameOf, NEEDS_UPDATE } from './directives.ts';
+export { entryAddon, releaseName } from './entry-addon.ts';
+export { type Entry, isChannel } from './format.ts';
+export { isBucketLocation, normalLocation } from './location.ts';
+export { orphanRemover } from './orphan.ts';
+export { isPkiMissing } from './pki.ts';
+export { type ChannelRecord, isUpdateDue, receiptFor, recordsOn } from './record.ts';
+export { isChannelReference, parseChannelReference } from './reference.ts';
 export { channelSource, loadChannelEntry } from './source.ts';
+export { verifyChannel } from './verify.ts';

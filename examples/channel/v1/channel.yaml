@@ -1,0 +1,24 @@
+# The first release of the example channel. ../v2 holds the next.
+kind: Addons
+metadata:
+  name: example
+spec:
+  addons:
+    - name: status-page.example.com
+      version: 1.0.0
+      manifest: status-page.yaml
+      manifestHash: 9c57296a89ea2dd5a4edaa75ea7cf194da00ca781f37df282774120dc161f4de
+      prune:
+        kinds:
+          - kind: ConfigMap
+            namespaces: [kube-public]
+            labelSelector: addon.kops.k8s.io/name=status-page.example.com,app.kubernetes.io/managed-by=kops
+    - name: node-settings.example.com
+      version: 1.0.0
+      manifest: node-settings.yaml
+      manifestHash: 5a1556effe66a54260797b7fd795e34e744461de16509252e5a48aee82321d61
+      needsRollingUpdate: workers
+    - name: welcome-note.example.com
+      version: 1.0.0
+      manifest: welcome-note.yaml
+      manifestHash: ee5a9266b86d512d228ed46b1d1a0ddd80a76b0b1d5e68a89a6a75aabab705af
