@@ -1,5 +1,15 @@
-import { chmod, cp, rm } from 'node:fs/promises';
+import { chmod, cp, readFile, rm } from 'node:fs/promises';
 import { build } from 'esbuild';
+
+/** A chunk's imports run before its own code, so the polyfill must sit in the module that needs it. */
+const reflectFirst = {
+  name: 'reflect-first',
+  setup(bundler) {
+    bundler.onLoad({ filter: /tsyringe[\\/]dist[\\/]\w+[\\/]index\.js$/ }, async ({ path }) => ({
+      contents: `import 'reflect-metadata';\n${await readFile(path, 'utf8')}`,
+    }));
+  },
+};
 
 await rm('dist', { recursive: true, force: true });
 await build({
@@ -15,6 +25,7 @@ await build({
   banner: {
     js: "import { createRequire as davitRequire } from 'node:module'; const require = davitRequire(import.meta.url);",
   },
+  plugins: [reflectFirst],
   logLevel: 'warning',
 });
 await chmod('dist/bin/davit.js', 0o755);

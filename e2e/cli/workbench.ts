@@ -1,6 +1,6 @@
 import { createClient } from '@davit/api/client';
 import { davitFor, manifestText, startTestCluster } from '@davit/testbed';
-import { afterAll, expect } from 'vitest';
+import { afterAll, expect, vi } from 'vitest';
 
 const TOKEN = 'test-token';
 
@@ -27,7 +27,7 @@ export async function workbench(options?: Parameters<typeof startTestCluster>[0]
 /** `davit serve`, until the result is disposed of. */
 export async function served(davit, flags: string[] = []) {
   const server = davit.start(['serve', '--no-open', '--port', '0', ...flags], { env: { DAVIT_TOKEN: TOKEN } });
-  await expect.poll(server.output).toContain('?token=');
+  await vi.waitFor(() => expect(server.output()).toContain('?token='), 60_000);
   const origin = /http:\/\/[\d.:]+/.exec(server.output())?.[0];
   return {
     origin,

@@ -1,20 +1,42 @@
 import type { DriftedField } from '@davit/api';
+import { Pin } from 'lucide-react';
+import { usePlanner } from '../../data/use-planner.ts';
 import { Age } from '../../ui/Age.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { ErrorNotice } from '../../ui/Notice.tsx';
 import { ObjectName } from '../../ui/ObjectName.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import type { AddonProps } from './page-state.ts';
 
-export function DriftPanel({ addon }: AddonProps) {
+export function DriftPanel({ cluster, addon }: AddonProps) {
+  const planner = usePlanner(cluster);
   const drifted = addon.objects.filter(({ drift }) => drift.length > 0);
   if (drifted.length === 0) return null;
   return (
     <Panel title="Drift" aside={<span className="text-xs text-muted">Changed since it was approved</span>}>
+      <ErrorNotice title="Could not make a plan" error={planner.error} className="m-4" />
       <ul className="divide-y">
         {drifted.map(({ key, ref, drift }) => (
           <li key={key} className="flex flex-col gap-2 px-4 py-3">
             <ObjectName object={ref} />
             {drift.map((field) => (
-              <Drift key={field.path} field={field} />
+              <div key={field.path} className="flex flex-wrap items-start justify-between gap-2">
+                <Drift field={field} />
+                <Button
+                  icon={Pin}
+                  busy={planner.busyWith === key + field.path}
+                  onClick={() =>
+                    planner.review(key + field.path, {
+                      action: 'keep',
+                      name: addon.name,
+                      object: key,
+                      path: field.path,
+                    })
+                  }
+                >
+                  Keep this change…
+                </Button>
+              </div>
             ))}
           </li>
         ))}

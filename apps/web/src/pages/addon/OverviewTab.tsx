@@ -9,6 +9,7 @@ import { Panel } from '../../ui/Panel.tsx';
 import { AboutPanel, EndpointsPanel } from './AboutPanel.tsx';
 import { CarePanel } from './CarePanel.tsx';
 import { DriftPanel } from './DriftPanel.tsx';
+import { KeptPanel } from './KeptPanel.tsx';
 import { type AddonProps, linkWithin } from './page-state.ts';
 
 export function OverviewTab(props: AddonProps) {
@@ -17,6 +18,7 @@ export function OverviewTab(props: AddonProps) {
     <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_21rem]">
       <div className="flex min-w-0 flex-col gap-4">
         <DriftPanel {...props} />
+        {enabled && <KeptPanel {...props} />}
         {enabled ? (
           <ObjectsPanel {...props} />
         ) : (

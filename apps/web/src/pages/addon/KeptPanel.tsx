@@ -1,0 +1,40 @@
+import { useQuery } from '@tanstack/react-query';
+import { api } from '../../data/api.ts';
+import { scopes } from '../../data/queries.ts';
+import { usePlanner } from '../../data/use-planner.ts';
+import { Button } from '../../ui/Button.tsx';
+import { ErrorNotice } from '../../ui/Notice.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import type { AddonProps } from './page-state.ts';
+
+export function KeptPanel({ cluster, addon: { name } }: AddonProps) {
+  const planner = usePlanner(cluster);
+  const { data: kept = [] } = useQuery({
+    queryKey: [...scopes.addon(cluster, name), 'kept'],
+    queryFn: ({ signal }) => api('listKeptChanges', { cluster, addon: name }, {}, signal),
+  });
+  if (kept.length === 0) return null;
+  const giveUp = () => planner.review('kept', { action: 'enable', addons: [{ addon: name }], dropKept: true });
+  return (
+    <Panel
+      title="Kept changes"
+      aside={
+        <Button busy={planner.busyWith !== undefined} onClick={giveUp}>
+          Give them up…
+        </Button>
+      }
+    >
+      <ErrorNotice title="Could not make a plan" error={planner.error} className="m-4" />
+      <ul className="divide-y">
+        {kept.map(({ object, path, after }) => (
+          <li key={object + path} className="px-4 py-2 wrap-anywhere">
+            {object}
+            <code className="block text-xs text-muted">
+              {path}: {after ?? 'removed'}
+            </code>
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}
