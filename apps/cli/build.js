@@ -11,6 +11,20 @@ const reflectFirst = {
   },
 };
 
+/**
+ * client-node's kubeconfig module imports the generated API clients and undici for methods that Davit never calls.
+ * Loading them would add a tenth of a second to every command.
+ */
+const kubeconfigOnly = {
+  name: 'kubeconfig-only',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(undici|\.\/gen\/index\.js)$/ }, ({ path, importer }) =>
+      /client-node[\\/]dist[\\/]config\.js$/.test(importer) ? { path, namespace: 'left-out' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'left-out' }, () => ({ contents: 'module.exports = {};' }));
+  },
+};
+
 await rm('dist', { recursive: true, force: true });
 await build({
   entryPoints: { davit: 'src/main.ts' },
@@ -25,7 +39,7 @@ await build({
   banner: {
     js: "import { createRequire as davitRequire } from 'node:module'; const require = davitRequire(import.meta.url);",
   },
-  plugins: [reflectFirst],
+  plugins: [reflectFirst, kubeconfigOnly],
   logLevel: 'warning',
 });
 await chmod('dist/bin/davit.js', 0o755);
