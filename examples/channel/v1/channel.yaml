@@ -7,7 +7,7 @@ spec:
     - name: status-page.example.com
       version: 1.0.0
       manifest: status-page.yaml
-      manifestHash: 9c57296a89ea2dd5a4edaa75ea7cf194da00ca781f37df282774120dc161f4de
+      manifestHash: a7e2cb058034fb11c91f0171117028d1a26f07f95650cccd10a3cb3db9bb7aa0
       prune:
         kinds:
           - kind: ConfigMap

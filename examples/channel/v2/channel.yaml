@@ -7,7 +7,7 @@ spec:
     - name: status-page.example.com
       version: 2.0.0
       manifest: status-page.yaml
-      manifestHash: 8bf39602ca23b9a8d0c2cc44b00216e09e52c642e9c256c02f4def6ddd47fdd3
+      manifestHash: 9d60451cf854f21acb5011218fe87061bc109e33ef46b0846c2e18a4969be891
       prune:
         kinds:
           - kind: ConfigMap
