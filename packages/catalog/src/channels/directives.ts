@@ -33,7 +33,7 @@ export async function directivesOf(channel: Channel, entry: Entry): Promise<Dire
     fieldManager: FIELD_MANAGER,
     inheritsLabels: kopsLabels(entry.name),
     receipt: receiptFor(entry, channel.location),
-    pruneRules: entry.prune?.kinds.map(({ labelSelector, fieldSelector, ...rule }) => ({
+    pruneRules: (entry.prune?.kinds ?? []).map(({ labelSelector, fieldSelector, ...rule }) => ({
       ...rule,
       labelSelector: labelSelector.trim() || undefined,
       fieldSelector: fieldSelector.trim() || undefined,
