@@ -59,7 +59,11 @@ export async function reviewAndApply(
       );
     }
     try {
-      const approved = await reviews.approve(review.plan.id, { digest: review.plan.digest, ...consent });
+      const approved = await reviews.approve(review.plan.id, {
+        digest: review.plan.digest,
+        ...consent,
+        atOnce: flags.yes && !(cluster.guard === 'protected' && canAsk()),
+      });
       return report(invocation, review, await followAll(cluster, review, approved, flags), true);
     } catch (error) {
       const fresh = error instanceof DavitError && error.code === 'plan-outdated' ? error.details.plan : undefined;

@@ -1,21 +1,44 @@
-import { KubeClient, type KubeContext, SharedWatches } from '@davit/kube';
+import { type Actor, impersonating, KubeClient, type KubeContext, Permissions, SharedWatches } from '@davit/kube';
 import { Masker, type Revision } from '@davit/manifest';
 import { AddonRecords } from './records/addon-records.ts';
 import { type Addon, latestRevisionOf } from './records/addon-resource.ts';
 import { RevisionStore } from './records/revision-store.ts';
+import { Sight } from './records/sight.ts';
 
-/** One cluster, and Davit's records in it. */
+/** One cluster, and Davit's records in it. With an actor, everything but the records is read and written as them. */
 export class ClusterAccess {
+  readonly actor: Actor | undefined;
   readonly client: KubeClient;
   readonly watches: SharedWatches;
+  /** Davit as itself, for its own records. */
+  readonly own: ClusterAccess;
   readonly records: AddonRecords;
+  /** Refuses an actor a revision that holds an object which they may not read. */
   readonly revisions: RevisionStore;
+  readonly permissions: Permissions | undefined;
+  readonly sight: Sight | undefined;
+  readonly #approvers = new Map<string, ClusterAccess>();
+  readonly #closesOwn: boolean;
 
-  constructor(context: KubeContext) {
-    this.client = new KubeClient(context);
+  constructor(context: KubeContext, actor?: Actor, own?: ClusterAccess) {
+    this.actor = actor;
+    this.client = new KubeClient(actor ? impersonating(context, actor) : context);
     this.watches = new SharedWatches(this.client);
-    this.records = new AddonRecords(this.client);
-    this.revisions = new RevisionStore(this.client);
+    this.own = actor ? (own ?? new ClusterAccess(context)) : this;
+    this.#closesOwn = actor !== undefined && own === undefined;
+    this.permissions = actor && new Permissions(this.client);
+    this.sight = this.permissions && new Sight(this.permissions, this.own.revisions);
+    this.records = new AddonRecords(this.own.client);
+    this.revisions = new RevisionStore(this.own.client, this.sight?.assertReadable);
+  }
+
+  /** For work that nobody is asking for now: as whoever approved the addon's operation on a team server. */
+  asApproverOf({ operation: { actor } }: Addon): ClusterAccess {
+    if (!actor || this.actor) return this;
+    const key = JSON.stringify([actor.name, actor.groups]);
+    const access = this.#approvers.get(key) ?? new ClusterAccess(this.client.context, actor, this);
+    this.#approvers.set(key, access);
+    return access;
   }
 
   /** Covers every revision that the live objects may come from: the applied one and all tried since. */
@@ -29,11 +52,14 @@ export class ClusterAccess {
       ),
     );
     const digests = new Set([latestRevisionOf(addon), ...recent.map(({ revision }) => revision)]);
-    const stored = await Promise.all([...digests].map((digest) => this.revisions.find(addon.name, digest)));
+    const stored = await Promise.all([...digests].map((digest) => this.own.revisions.find(addon.name, digest)));
     return new Masker([...stored, next]);
   }
 
   close(): void {
+    for (const access of this.#approvers.values()) access.close();
+    if (this.#closesOwn) this.own.close();
+    this.permissions?.close();
     this.watches.close();
     this.client.close();
   }

@@ -13,6 +13,11 @@ export interface ListQuery extends KindRef {
   metadataOnly?: boolean;
 }
 
+interface Snapshot {
+  items: KubeObject[];
+  resourceVersion: string;
+}
+
 interface WriteOptions extends Pick<KubeRequest, 'signal' | 'onWarning'> {
   manager?: string;
   dryRun?: boolean;
@@ -33,6 +38,7 @@ const PATCH_TYPES = {
   json: 'application/json-patch+json',
 };
 const PAGE_SIZE = 500;
+const LIST_TRIES = 5;
 
 export function metadataOnly(as: 'PartialObjectMetadata' | 'PartialObjectMetadataList'): string {
   return `application/json;as=${as};g=meta.k8s.io;v=v1,application/json`;
@@ -71,7 +77,19 @@ export class KubeClient {
   }
 
   /** A whole list, and the version from which to watch it. */
-  async snapshot(query: ListQuery, signal?: AbortSignal): Promise<{ items: KubeObject[]; resourceVersion: string }> {
+  async snapshot(query: ListQuery, signal?: AbortSignal): Promise<Snapshot> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.#pages(query, signal);
+      } catch (error) {
+        // The token for the next page has lapsed.
+        if (!hasStatus(error, 410)) throw error;
+        if (attempt >= LIST_TRIES) throw new KubeError(504, error.reason, error.message);
+      }
+    }
+  }
+
+  async #pages(query: ListQuery, signal?: AbortSignal): Promise<Snapshot> {
     const { apiVersion, kind, labelSelector, fieldSelector } = query;
     const path = await this.pathOf(query);
     const accept = query.metadataOnly ? metadataOnly('PartialObjectMetadataList') : undefined;
@@ -90,6 +108,11 @@ export class KubeClient {
   apply(object: KubeObject, options: WriteOptions & { manager: string }): Promise<KubeObject> {
     const request = { body: object, contentType: 'application/apply-patch+yaml', query: { force: true } };
     return this.#write(refOf(object), { method: 'PATCH', ...request }, options);
+  }
+
+  /** Applies only if the object does not exist: a version that none has is ignored on creation, and conflicts otherwise. */
+  applyNew(object: KubeObject, options: WriteOptions & { manager: string }): Promise<KubeObject> {
+    return this.apply({ ...object, metadata: { ...object.metadata, resourceVersion: '1' } }, options);
   }
 
   create(object: KubeObject, options: WriteOptions = {}): Promise<KubeObject> {

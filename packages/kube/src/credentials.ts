@@ -4,6 +4,7 @@ import type { RequestOptions } from 'node:https';
 import { basename } from 'node:path';
 import { DavitError, fieldAt, isRecord, listAt, messageOf, stringAt } from '@davit/api';
 import type { KubeConfig } from '@kubernetes/client-node';
+import { impersonationHeaders } from './impersonation.ts';
 import { KubeError } from './kube-error.ts';
 import type { KubeContext } from './kubeconfig.ts';
 import { proxyFromEnvironment } from './proxy.ts';
@@ -70,8 +71,7 @@ export class Credentials {
       // An agent's own options beat a request's, and a plugin may have renewed the certificate.
       Object.assign(fieldAt(this.#agent, 'options') ?? {}, { cert: options.cert, key: options.key });
     }
-    const groups = listAt(this.#context.user, 'as-groups').map(String);
-    const headers = Object.assign({}, options.headers, groups.length > 0 && { 'Impersonate-Group': groups });
+    const headers = Object.assign({}, options.headers, impersonationHeaders(this.#context));
     return { ...options, headers, agent: this.#agent };
   }
 
@@ -117,7 +117,6 @@ async function libraryConfig(context: KubeContext): Promise<KubeConfig> {
       token: stringAt(user, 'token')?.trim(),
       username: stringAt(user, 'username'),
       password: stringAt(user, 'password'),
-      impersonateUser: stringAt(user, 'as'),
       authProvider: user['auth-provider'],
       exec: withExecInfo(context),
     },

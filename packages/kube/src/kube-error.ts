@@ -51,7 +51,17 @@ export class KubeError extends DavitError {
     if (this.status === 500) return !/failed to create typed (patch|live) object/.test(this.message);
     // These refusals come from an API server that has just started, or a quota whose usage is still being counted.
     if (this.status === 403) return /not yet ready to handle request|status unknown for quota/.test(this.message);
-    return this.status === 429 || this.status === 408 || this.status > 501;
+    return [408, 410, 429].includes(this.status) || this.status > 501;
+  }
+
+  /** Whether it may be over in an instant. A refused connection, a dead webhook and a dead APIService are not. */
+  get momentary(): boolean {
+    if (this.status === 0) return ['ECONNRESET', 'EPIPE'].includes(this.reason);
+    return (
+      this.passing &&
+      this.status !== 410 &&
+      !/failed calling webhook|^service unavailable|unable to handle the request/i.test(this.message)
+    );
   }
 }
 

@@ -26,7 +26,7 @@ export interface KubeRequest {
 
 const CONNECTIONS = 16;
 const TIMEOUT_MS = 40_000;
-const THROTTLED_TRIES = 5;
+const MOST_TRIES = 6;
 
 /** HTTP to one cluster. */
 export class Transport {
@@ -50,18 +50,19 @@ export class Transport {
   }
 
   async text(request: KubeRequest): Promise<string> {
+    const isHarmless = request.method === undefined || request.query?.dryRun !== undefined;
+    let renewed = false;
     for (let attempt = 1; ; attempt++) {
       try {
         return await this.#limit(async () => this.#read(await this.stream(request)));
       } catch (error) {
         if (!(error instanceof KubeError)) throw error;
-        // A server may close an idle connection just as it is reused; a read is safe to repeat.
-        const dropped = error.reason === 'ECONNRESET' && request.method === undefined;
-        if (error.status === 429 && attempt < THROTTLED_TRIES) {
-          await sleep(error.retryAfterMs ?? 1000, undefined, { signal: request.signal });
-        } else if (error.status === 401 && error.reason !== 'CredentialPlugin' && attempt === 1) {
+        if (error.status === 401 && error.reason !== 'CredentialPlugin' && !renewed) {
+          renewed = true;
           this.#credentials.forget();
-        } else if (!dropped || attempt > 2) throw error;
+        } else if (attempt < MOST_TRIES && (error.status === 429 || (isHarmless && error.momentary))) {
+          await sleep(error.retryAfterMs ?? 10 * 2 ** attempt, undefined, { signal: request.signal });
+        } else throw error;
       }
     }
   }

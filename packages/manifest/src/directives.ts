@@ -39,6 +39,7 @@ export interface Directives {
   inheritsLabels?: Record<string, string>;
   /** Addons that go first if they are in the same plan. */
   follows?: string[];
+  /** Where given, even empty, an upgrade deletes only what these cover. */
   pruneRules?: PruneRule[];
   /** Created before the webhooks if missing, and never changed or removed. An unknown kind is skipped with a warning. */
   ensure?: KubeObject[];

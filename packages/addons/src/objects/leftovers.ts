@@ -8,6 +8,8 @@ import { belongsTo } from './ownership.ts';
 export interface Leftover {
   entry: InventoryEntry;
   live: KubeObject | undefined;
+  /** The revision has prune rules, and none of them covers it. */
+  spared?: boolean;
 }
 
 /** What the addon has had and the revision no longer holds. With no revision, that includes what was kept before. */
@@ -32,7 +34,12 @@ export async function leftoversOf(
   ]);
   const accountedFor = new Set([...entries.keys(), ...byKey([...wanted, ...(revision?.ensure ?? [])]).keys()]);
   const unlisted = [...byKey(found.flat()).values()].filter((object) => !accountedFor.has(keyOf(object)));
-  return [...listed, ...unlisted.map((live) => ({ live, entry: { ...refOf(live), uid: live.metadata.uid } }))];
+  const covered = byKey(found.slice(sets.length).flat());
+  const all = [...listed, ...unlisted.map((live) => ({ live, entry: { ...refOf(live), uid: live.metadata.uid } }))];
+  return all.map((leftover) => ({
+    ...leftover,
+    spared: revision?.pruneRules !== undefined && !covered.has(keyOf(leftover.entry)),
+  }));
 }
 
 /** The claims that a StatefulSet made from its templates. They outlive it, and no manifest names them. */

@@ -14,7 +14,7 @@ interface Approver extends RetryOptions {
 
 /** Records a plan's operations, and no object of an addon. Throws `Superseded` if someone else was quicker. */
 export async function recordApproval(cluster: ClusterAccess, plan: PreparedPlan, approver: Approver): Promise<void> {
-  await install(cluster.client, plan.installation, approver);
+  await install(cluster.own.client, plan.installation, approver);
   const recording = new Map<string, Promise<void>>();
   for (const prepared of plan.addons.filter(isApprovable)) {
     // An operation must find those that it waits for already recorded.
@@ -30,7 +30,7 @@ export async function recordApproval(cluster: ClusterAccess, plan: PreparedPlan,
 }
 
 async function record(
-  { records, revisions }: ClusterAccess,
+  { records, revisions, actor }: ClusterAccess,
   prepared: PreparedAddon,
   approver: Approver,
 ): Promise<void> {
@@ -43,6 +43,7 @@ async function record(
     ...prepared.operation,
     id: randomUUID(),
     approvedBy: approver.approvedBy,
+    actor: actor && { name: actor.name, groups: actor.groups },
     approvedAt: new Date().toISOString(),
   };
   // The revision goes first: an operation must never name one that is not there.

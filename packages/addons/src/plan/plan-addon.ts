@@ -65,7 +65,7 @@ export async function planAddon(
 
   const isRollback = intent.action === 'rollback' && !consents.downgradeCrds;
   const { revision, held } = isRollback
-    ? withCurrentDefinitions(intent.revision, applied)
+    ? await withCurrentDefinitions(planning, intent.revision, { applied, latest, status: addon?.status })
     : { revision: intent.revision, held: [] };
   for (const definition of held) {
     draft.warnings.push({

@@ -4,6 +4,7 @@ import type { ClusterAccess } from '../cluster-access.ts';
 import { missingInstallation } from '../records/installation.ts';
 import type { DryRunMemory } from './draft.ts';
 import { fitToCluster } from './fit.ts';
+import { permissionBlockers } from './missing-permissions.ts';
 import { type PreparedAddon, planAddon } from './plan-addon.ts';
 import { type Intent, placeIntents } from './relations.ts';
 
@@ -38,7 +39,7 @@ export async function planAgain(
   cluster: ClusterAccess,
   { intents, consents, memory }: Pick<PreparedPlan, 'intents' | 'consents' | 'memory'>,
 ): Promise<PreparedPlan> {
-  const [records, missing] = await Promise.all([cluster.records.list(), missingInstallation(cluster.client)]);
+  const [records, missing] = await Promise.all([cluster.records.list(), missingInstallation(cluster.own.client)]);
   const planning = { cluster, consents, memory, addons: records };
   const underWay = new Map<string, Promise<PreparedAddon[]>>();
   for (const placement of placeIntents(intents, records)) {
@@ -46,7 +47,9 @@ export async function planAgain(
       const earlier = [
         ...new Set((await Promise.all(placement.after.flatMap((name) => underWay.get(name) ?? []))).flat()),
       ];
-      return [await planAddon(planning, placement, earlier), ...earlier];
+      const prepared = await planAddon(planning, placement, earlier);
+      prepared.plan.blockers.unshift(...(await permissionBlockers(cluster, prepared)));
+      return [prepared, ...earlier];
     };
     underWay.set(placement.intent.name, lineage());
   }

@@ -1,8 +1,14 @@
 import { keyOf, type Revision, removalWaves } from '@davit/manifest';
 import { leftoversOf } from '../objects/leftovers.ts';
-import { fateOf, type Removal } from '../objects/removal.ts';
+import { type Fate, fateOf, type Removal } from '../objects/removal.ts';
 import type { Addon } from '../records/addon-resource.ts';
 import type { Draft, Planning } from './draft.ts';
+
+const SPARED: Fate = {
+  action: 'keep',
+  mark: 'retain',
+  note: 'No prune rule covers it. It goes when the addon is disabled.',
+};
 
 /** Plans what happens to the objects that the addon has and no longer wants. Adds its deletions to `going`. */
 export async function planLeftovers(
@@ -22,7 +28,9 @@ export async function planLeftovers(
   }));
   // Wave by wave, since the fate of a CRD or a namespace depends on what goes before it.
   for (const wave of removalWaves(leftovers)) {
-    const fates = await Promise.all(wave.map(async ({ entry, live }) => live && fateOf(client, live, entry, removal)));
+    const fates = await Promise.all(
+      wave.map(async ({ entry, live, spared }) => live && (spared ? SPARED : fateOf(client, live, entry, removal))),
+    );
     for (const [index, { entry, live }] of wave.entries()) {
       const fate = fates[index];
       if (!live || !fate) {

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isRefusal, type KubeError } from '@davit/kube';
 import { describe, type KubeObject, keyOf, refOf } from '@davit/manifest';
 import { type DryRun, dryRun, projected } from '../objects/dry-run.ts';
-import { liveObject } from '../objects/lookup.ts';
+import { canApplyNew, liveObject } from '../objects/lookup.ts';
 import { type Applier, addonsMarkedOn, claimOn, marked, stampOf } from '../objects/ownership.ts';
 import { mayHoldData } from '../objects/removal.ts';
 import { gitOpsManagerOf } from '../objects/takeover.ts';
@@ -30,6 +30,12 @@ export async function planObject(planning: Planning, draft: Draft, subject: Subj
   const { addon } = applier;
   const name = describe(desired);
   const sent = marked(desired, addon);
+  const fresh = entry ? undefined : await dryRunAsNew(planning, subject);
+  if (fresh) {
+    for (const warning of fresh.warnings) draft.warn(`${name}: ${warning}`, desired);
+    return draft.add(desired, { action: 'create', after: sent });
+  }
+
   let live: KubeObject | undefined;
   try {
     live = await liveObject(planning.cluster.client, refOf(desired));
@@ -102,13 +108,32 @@ export async function planObject(planning: Planning, draft: Draft, subject: Subj
   else if (result.error.passing) draft.warn(`${name} could not be validated: ${result.error.message}`, desired);
 }
 
+/** Most objects of a first install are new and valid, and one request can show both. Undefined where it does not. */
+async function dryRunAsNew(
+  { cluster, memory }: Planning,
+  { applier, desired }: Subject,
+): Promise<{ warnings: string[] } | undefined> {
+  const key = memoryKey(applier, desired, undefined);
+  // Planning again, it is enough to see that the object is still absent.
+  if (memory.has(key) || !canApplyNew(desired)) return undefined;
+  const warnings: string[] = [];
+  const options = { manager: applier.manager, dryRun: true, onWarning: (text: string) => void warnings.push(text) };
+  const after = await cluster.client.applyNew(marked(desired, applier.addon), options).catch(() => undefined);
+  if (after) memory.set(key, { outcome: 'accepted', after, warnings });
+  return after && { warnings };
+}
+
+function memoryKey({ addon }: Applier, desired: KubeObject, live: KubeObject | undefined): string {
+  return `${addon} ${keyOf(desired)} ${live ? stampOf(live) : ''}`;
+}
+
 async function rememberedDryRun(
   { cluster, memory }: Planning,
   { applier, desired }: Subject,
   live: KubeObject | undefined,
   adopt: boolean,
 ): Promise<DryRun> {
-  const key = `${applier.addon} ${keyOf(desired)} ${live ? stampOf(live) : ''}`;
+  const key = memoryKey(applier, desired, live);
   const result = memory.get(key) ?? (await dryRun(cluster.client, { applier, desired, live, adopt }));
   if (result.outcome === 'accepted') memory.set(key, result);
   return result;

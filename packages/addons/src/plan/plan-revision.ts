@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   CRD,
   definitionOf,
@@ -9,7 +10,7 @@ import {
   refOf,
 } from '@davit/manifest';
 import { byKey, liveObject } from '../objects/lookup.ts';
-import { applierOf } from '../objects/ownership.ts';
+import { applierOf, stampOf } from '../objects/ownership.ts';
 import { isInherited } from '../objects/takeover.ts';
 import type { AddonStatus } from '../records/addon-resource.ts';
 import type { Draft, Planning } from './draft.ts';
@@ -76,12 +77,24 @@ export async function planRevision(
 }
 
 /** An older CRD can drop fields from every stored resource, so a rollback keeps the ones in force. */
-export function withCurrentDefinitions(
+export async function withCurrentDefinitions(
+  { cluster }: Planning,
   target: Revision,
-  applied: Revision | undefined,
-): { revision: Revision; held: KubeObject[] } {
-  const current = byKey(applied?.objects.filter(isDefinition));
-  const objects = target.objects.map((object) => current.get(keyOf(object)) ?? object);
-  const held = objects.filter((object, index) => JSON.stringify(object) !== JSON.stringify(target.objects[index]));
+  {
+    applied,
+    latest,
+    status,
+  }: { applied: Revision | undefined; latest: Revision | undefined; status: AddonStatus | undefined },
+): Promise<{ revision: Revision; held: KubeObject[] }> {
+  const [settled, tried, entries] = [byKey(applied?.objects), byKey(latest?.objects), byKey(status?.inventory)];
+  const inForce = async (object: KubeObject) => {
+    const key = keyOf(object);
+    const live = isDefinition(object) ? await liveObject(cluster.client, refOf(object)) : undefined;
+    if (!live) return object;
+    // An upgrade that failed may have written its CRD before it did.
+    return (stampOf(live) === entries.get(key)?.stamp ? undefined : tried.get(key)) ?? settled.get(key) ?? object;
+  };
+  const objects = await Promise.all(target.objects.map(inForce));
+  const held = objects.filter((object, index) => !isDeepStrictEqual(object, target.objects[index]));
   return { revision: held.length > 0 ? { ...target, objects } : target, held };
 }

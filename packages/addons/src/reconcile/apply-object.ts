@@ -5,7 +5,7 @@ import { hasStatus, KubeError } from '@davit/kube';
 import { CRD, describe, groupKindOf, type KubeObject, keyOf, refOf, stageOf } from '@davit/manifest';
 import { NotYet, retrying } from '@davit/reconciler';
 import { faultAsNew } from '../objects/dry-run.ts';
-import { liveObject } from '../objects/lookup.ts';
+import { canApplyNew, liveObject } from '../objects/lookup.ts';
 import { type Applier, claimOn, fieldManagerOf, marked, stampOf } from '../objects/ownership.ts';
 import { absorbInstallers } from '../objects/takeover.ts';
 import { yieldFields } from '../objects/yield-fields.ts';
@@ -46,6 +46,14 @@ async function attempt(
 ): Promise<KubeObject | undefined> {
   const { applier, desired, previous, entry, grants } = application;
   const key = keyOf(desired);
+  if (entry?.uid === undefined && !applier.shared && canApplyNew(desired)) {
+    const created = await client
+      .applyNew(marked(desired, addon.name), { manager: applier.manager, signal })
+      .catch((error: unknown) => {
+        if (!hasStatus(error, 409, 422)) throw error;
+      });
+    if (created) return created;
+  }
   const live = await liveObject(client, refOf(desired));
   if (live?.metadata.deletionTimestamp) throw new NotYet(assess(live).reason);
   if (live && entry?.stamp === stampOf(live) && isDeepStrictEqual(previous, desired)) return live;

@@ -37,6 +37,8 @@ interface Work {
 interface ControllerOptions {
   /** Whether to keep this addon's status, finish its abandoned operation and repair it. */
   looksAfter: (name: string) => boolean;
+  /** A team server: it starts its users' operations at once, and has no rights of its own for anyone else's. */
+  onlyAsApprover?: boolean;
   onNote: (name: string) => void;
   onError: (name: string, error: unknown) => void;
 }
@@ -76,10 +78,6 @@ export class AddonController {
     });
   }
 
-  isWorkingOn(name: string): boolean {
-    return this.#work.has(name);
-  }
-
   /** False if the Addon has changed since the state was read, so that it is worth another try. */
   async recordStatus(state: AddonState): Promise<boolean> {
     const { addon } = state;
@@ -110,9 +108,11 @@ export class AddonController {
         (addon?.operation.id !== work.operation &&
           (await this.#cluster.records.get(name))?.operation.id !== work.operation);
       if (stale) work.stop.abort(new Superseded());
-    } else if (addon && progressOf(addon).phase === 'Running') {
+    } else if (!addon || (this.#options.onlyAsApprover && !addon.operation.actor)) {
+      return;
+    } else if (progressOf(addon).phase === 'Running') {
       this.#takeOver(addon);
-    } else if (addon) {
+    } else {
       const state = await this.#monitor.state(name);
       if (!state) return;
       if (state.addon.repair && !state.receiptChanged) this.#repair(state);
@@ -125,7 +125,7 @@ export class AddonController {
     const due =
       known?.operation === addon.operation.id
         ? known
-        : { operation: addon.operation.id, at: Date.now() + TAKE_OVER_AFTER_MS };
+        : { operation: addon.operation.id, at: Date.now() + (this.#options.onlyAsApprover ? 0 : TAKE_OVER_AFTER_MS) };
     this.#takeOvers.set(addon.name, due);
     if (Date.now() < due.at) this.#queue.add(addon.name, due.at - Date.now());
     else if (!this.#work.has(addon.name)) this.start(addon);
@@ -164,13 +164,14 @@ export class AddonController {
     const run = async () => {
       await earlier?.done;
       try {
-        await new Lease(this.#cluster.client, SYSTEM_NAMESPACE, `addon-${shortName(name)}`).hold(
+        await new Lease(this.#cluster.own.client, SYSTEM_NAMESPACE, `addon-${shortName(name)}`).hold(
           async (held) => {
             if (this.#notes.delete(name)) this.#options.onNote(name);
             const options = { signal: held, onWait: note };
             // Whoever held the Lease before may have done it all.
             const current = await retrying(() => this.#cluster.records.get(name), options);
-            if (current?.operation.id === operation) await task({ ...options, cluster: this.#cluster, addon: current });
+            if (current?.operation.id !== operation) return;
+            await task({ ...options, cluster: this.#cluster.asApproverOf(current), addon: current });
           },
           { signal, onWait: note },
         );

@@ -22,8 +22,8 @@ export async function removeLeftovers(
     ({ live, entry }) => live && isDue(entry),
   );
   const going = new Set(addon.operation.delete.map(({ object }) => object));
-  const kept: InventoryEntry[] = [];
-  for (const wave of removalWaves(present.map(({ entry }) => entry))) {
+  const kept = present.filter(({ spared }) => spared).map(({ entry }) => entry);
+  for (const wave of removalWaves(present.filter(({ spared }) => !spared).map(({ entry }) => entry))) {
     const others = (await retrying(() => cluster.records.list(), job)).filter(({ name }) => name !== addon.name);
     const removal = { addon: addon.name, others, going, deleteData: addon.operation.deleteData };
     const outcomes = await inWave(job, wave, (entry, inner) => remove(inner, entry, removal));

@@ -86,7 +86,7 @@ async function carryOut(start: Job, writer: StatusWriter): Promise<void> {
   const summary = revision ? `Applied ${count(applied)}.` : 'Removed.';
   await writer.write(
     'Succeeded',
-    retained.length > 0 ? `${summary} Kept ${count(retained)} for the data.` : summary,
+    retained.length > 0 ? `${summary} Kept ${count(retained)}.` : summary,
     { revision: digest, inventory: applied.map(inventoryEntryOf), kept, patches },
     revision && addonVerdict(verdicts.sort(bySeverity)),
   );

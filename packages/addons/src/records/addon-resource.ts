@@ -23,6 +23,8 @@ const Approved = z.object({
 });
 
 const Operation = Approved.extend({
+  /** Who is impersonated to carry it out and to repair its objects. Only a team server sets it. */
+  actor: z.object({ name: z.string(), groups: names }).optional(),
   requires: names,
   conflicts: names,
   /** Addons whose operations must succeed first. */

@@ -16,10 +16,13 @@ const SECRETS = { apiVersion: 'v1', kind: 'Secret', namespace: SYSTEM_NAMESPACE 
 /** Keeps revisions in the cluster, as gzipped JSON split over Secrets. */
 export class RevisionStore {
   readonly #client: KubeClient;
+  readonly #admit: ((revision: Revision) => Promise<void>) | undefined;
   readonly #cache = new Map<string, Promise<Revision>>();
 
-  constructor(client: KubeClient) {
+  /** `admit` throws for a revision that the reader may not have. */
+  constructor(client: KubeClient, admit?: (revision: Revision) => Promise<void>) {
     this.#client = client;
+    this.#admit = admit;
   }
 
   /** Safe to repeat. With an owner, the Secrets go when someone deletes that Addon by hand. */
@@ -42,8 +45,10 @@ export class RevisionStore {
     void this.#remember(digest, Promise.resolve(revision));
   }
 
-  load(name: string, digest: string): Promise<Revision> {
-    return this.#cache.get(digest) ?? this.#remember(digest, this.#read(name, digest));
+  async load(name: string, digest: string): Promise<Revision> {
+    const revision = await (this.#cache.get(digest) ?? this.#remember(digest, this.#read(name, digest)));
+    await this.#admit?.(revision);
+    return revision;
   }
 
   /** Deletes the given revisions of an addon, or without a list all of them. */

@@ -5,6 +5,7 @@ import { AddonObserver, type AddonState } from './observer.ts';
 
 interface Tracked {
   observer: AddonObserver;
+  reading: ClusterAccess;
   latest: Promise<AddonState | undefined>;
   outdated: boolean;
 }
@@ -14,31 +15,55 @@ export class AddonMonitor {
   readonly #cluster: ClusterAccess;
   readonly #onChange: (name: string) => void;
   readonly #tracked = new Map<string, Tracked>();
+  readonly #asApprover: boolean;
+  /** Those that the user has been shown. The names of others are not theirs to know. */
+  readonly #shown = new Set<string>();
   #subscription: Subscription | undefined;
   #closed = false;
 
-  constructor(cluster: ClusterAccess, onChange: (name: string) => void) {
+  /** `asApprover` reads each addon's objects as its approver, for a server that may not read them itself. */
+  constructor(cluster: ClusterAccess, onChange: (name: string) => void, { asApprover = false } = {}) {
     this.#cluster = cluster;
     this.#onChange = onChange;
+    this.#asApprover = asApprover;
+    cluster.permissions?.onChange(() => {
+      cluster.watches.retryNow();
+      void this.#allChanged();
+    });
   }
 
   async names(): Promise<string[]> {
-    return (await this.#list()).map(({ metadata }) => metadata.name);
+    const names = (await this.#list()).map(({ metadata }) => metadata.name);
+    if (!this.#cluster.sight) return names;
+    const addons = await Promise.all(names.map((name) => this.addon(name)));
+    return addons.flatMap((addon) => addon?.name ?? []);
   }
 
   async addon(name: string): Promise<Addon | undefined> {
     const object = (await this.#list()).find(({ metadata }) => metadata.name === name);
-    return object && parseAddon(object);
+    const { sight } = this.#cluster;
+    if (!object || !sight) return object && parseAddon(object);
+    const visible = await sight.addon(parseAddon(object));
+    if (visible) this.#shown.add(name);
+    return visible;
+  }
+
+  /** Asks the server, for when the watch may be behind. */
+  confirm(name: string): Promise<Addon | undefined> {
+    return this.#cluster.records.get(name);
   }
 
   /** Undefined where the cluster has no record of the addon. */
   async state(name: string): Promise<AddonState | undefined> {
-    if (!(await this.names()).includes(name)) {
+    const current = await this.addon(name);
+    if (!current) {
       this.#tracked.get(name)?.observer.close();
       this.#tracked.delete(name);
       return undefined;
     }
-    const tracked = this.#tracked.get(name) ?? this.#track(name);
+    const reading = this.#asApprover ? this.#cluster.asApproverOf(current) : this.#cluster;
+    const known = this.#tracked.get(name);
+    const tracked = known?.reading === reading ? known : this.#track(name, reading);
     if (tracked.outdated) {
       tracked.outdated = false;
       const observe = async () => {
@@ -61,16 +86,17 @@ export class AddonMonitor {
 
   async #list() {
     if (this.#closed) throw new Error('The monitor is closed.');
-    this.#subscription ??= this.#cluster.watches.subscribe(ADDON_KIND, (object) => {
+    this.#subscription ??= this.#cluster.own.watches.subscribe(ADDON_KIND, (object) => {
       if (object) this.#changed(object.metadata.name);
       else void this.#allChanged();
     });
     return this.#subscription.list();
   }
 
-  #track(name: string): Tracked {
-    const observer = new AddonObserver(this.#cluster, () => this.#changed(name));
-    const tracked = { observer, latest: Promise.resolve(undefined), outdated: true };
+  #track(name: string, reading: ClusterAccess): Tracked {
+    this.#tracked.get(name)?.observer.close();
+    const observer = new AddonObserver(reading, () => this.#changed(name));
+    const tracked = { observer, reading, latest: Promise.resolve(undefined), outdated: true };
     this.#tracked.set(name, tracked);
     return tracked;
   }
@@ -78,7 +104,12 @@ export class AddonMonitor {
   #changed(name: string): void {
     const tracked = this.#tracked.get(name);
     if (tracked) tracked.outdated = true;
-    this.#onChange(name);
+    if (!this.#cluster.sight || this.#shown.has(name)) return this.#onChange(name);
+    this.addon(name).then(
+      (visible) => visible && this.#onChange(name),
+      // Whoever lists the addons is told why they cannot be read.
+      () => {},
+    );
   }
 
   async #allChanged(): Promise<void> {

@@ -1,5 +1,5 @@
 import { type AddonDetail, type Health, messageOf, type ObjectStatus, type Sync } from '@davit/api';
-import { bySeverity, findCause, type Verdict } from '@davit/health';
+import { bySeverity, findCause } from '@davit/health';
 import { LiveReader } from '@davit/kube';
 import {
   type Difference,
@@ -17,6 +17,7 @@ import { type Applier, applierOf, belongsTo, MANAGED_LABEL, stampOf } from '../o
 import { receiptState } from '../objects/receipt.ts';
 import { type Addon, type InventoryEntry, isEnabled, latestRevisionOf, progressOf } from '../records/addon-resource.ts';
 import { attributed, driftOf } from './drift.ts';
+import { partialVerdict, widestWatch } from './limited-view.ts';
 import { relatedTo } from './related.ts';
 import { addonVerdict, assessInCluster } from './verdicts.ts';
 
@@ -70,10 +71,12 @@ export class AddonObserver {
     const { name, status } = addon;
     const { phase, message } = progressOf(addon);
     this.#keys = new Set(status.inventory.map((entry) => keyOf(entry)));
-    const [revision, masker] = await Promise.all([
-      this.#cluster.revisions.find(name, latestRevisionOf(addon)),
+    const [stored, masker] = await Promise.all([
+      this.#cluster.own.revisions.find(name, latestRevisionOf(addon)),
       this.#masker(addon),
     ]);
+    const revision = stored && ((await this.#cluster.sight?.revision(stored)) ?? stored);
+    const isPartial = revision !== stored;
     // Halfway through an operation there is nothing settled to compare with.
     const approved = phase === 'Succeeded' && isEnabled(addon) ? revision : undefined;
     const desired = byKey(approved?.objects);
@@ -90,7 +93,7 @@ export class AddonObserver {
       reason: masker.text(finding.reason),
     }));
     findings.sort((a, b) => bySeverity(a, b) || Number(b.sync === 'Drifted') - Number(a.sync === 'Drifted'));
-    let verdict: Verdict = addonVerdict(findings);
+    let verdict = isPartial ? partialVerdict(findings) : addonVerdict(findings);
     if (phase === 'Failed' || phase === 'NeedsReview') verdict = { health: 'Degraded', reason: message };
     else if (phase === 'Running' && (verdict.health !== 'Degraded' || !addon.operation.revision))
       verdict = { health: 'Progressing', reason: message };
@@ -105,7 +108,7 @@ export class AddonObserver {
       objects: findings.map(({ key, ref, health, reason, sync, drift }) => ({ key, ref, health, reason, sync, drift })),
       live: findings.flatMap(({ live }) => live ?? []),
       receiptChanged: receipt.length > 0,
-      incomplete: findings.some(({ incomplete }) => incomplete),
+      incomplete: isPartial || findings.some(({ incomplete }) => incomplete),
     };
   }
 
@@ -160,10 +163,11 @@ export class AddonObserver {
   async #find(entry: InventoryEntry, lists: Round['lists']): Promise<KubeObject | undefined> {
     const { client } = this.#cluster;
     const { apiVersion } = (await client.discovery.findInAnyVersion(entry)) ?? entry;
-    const kind = `${apiVersion} ${entry.kind}`;
-    const list =
-      lists.get(kind) ?? this.#reader.list({ apiVersion, kind: entry.kind, labelSelector: MANAGED_LABEL }).then(byKey);
-    lists.set(kind, list);
+    const query = await widestWatch(this.#cluster, { ...plainRef(entry), apiVersion });
+    if (!query) return client.get({ ...plainRef(entry), apiVersion });
+    const scope = `${apiVersion} ${entry.kind} ${query.namespace}`;
+    const list = lists.get(scope) ?? this.#reader.list({ ...query, labelSelector: MANAGED_LABEL }).then(byKey);
+    lists.set(scope, list);
     const key = keyOf(entry);
     const watched = (await list).get(key);
     const isCaughtUp = this.#caughtUp.has(key) && this.#caughtUp.get(key) === entry.stamp;

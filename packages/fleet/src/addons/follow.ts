@@ -70,10 +70,13 @@ async function standingOf(
   diagnose: boolean,
 ): Promise<Standing> {
   const { name } = approved;
-  const watched = await monitor.addon(name);
-  const isSeen = watched?.uid === approved.uid && watched.generation >= approved.generation;
-  if (!isSeen && diagnose && !controller.isWorkingOn(name))
-    return { ok: false, health: null, message: 'Its Addon resource was deleted.' };
+  const isCurrent = (addon: Addon | undefined): addon is Addon =>
+    addon?.uid === approved.uid && addon.generation >= approved.generation;
+  const cached = await monitor.addon(name);
+  // The watch may lag, so only the server can say that the Addon is gone.
+  const watched = isCurrent(cached) || !diagnose ? cached : await monitor.confirm(name);
+  const isSeen = isCurrent(watched);
+  if (!isSeen && diagnose) return { ok: false, health: null, message: 'Its Addon resource was deleted.' };
   const addon = isSeen ? watched : approved;
   // Someone else's approval of the very same revision is as good as ours.
   if (addon.operation.revision !== approved.operation.revision) {

@@ -54,12 +54,18 @@ export class Reviews {
     return this.#hold(request, await planAgain(this.#site.access, { ...prepared, consents }));
   }
 
-  /** Records the plan's operations, if the cluster is still as the plan saw it, and starts them. */
-  async approve(id: string, { digest, confirm }: Approval): Promise<Addon[]> {
+  /**
+   * Records the plan's operations, if the cluster is still as the plan saw it, and starts them. A plan that is
+   * approved `atOnce`, with nobody reading it, is as fresh as a second one would be.
+   */
+  async approve(id: string, { digest, confirm, atOnce }: Approval & { atOnce?: boolean }): Promise<Addon[]> {
     const { access } = this.#site;
     await this.#site.assertChangeable(confirm);
     const { request, prepared } = this.get(id);
-    const [fresh, approvedBy] = await Promise.all([planAgain(access, prepared), this.#site.username()]);
+    const [fresh, approvedBy] = await Promise.all([
+      atOnce ? prepared : planAgain(access, prepared),
+      this.#site.username(),
+    ]);
     const outdated = (plan: PreparedPlan) =>
       new DavitError('plan-outdated', 'The cluster has changed since this plan was made. Review the new plan.', {
         plan: this.#hold(request, plan).plan,
