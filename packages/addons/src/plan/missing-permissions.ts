@@ -1,0 +1,43 @@
+import type { Finding, ObjectAction, ObjectRef } from '@davit/api';
+import type { Permissions } from '@davit/kube';
+import { refOf } from '@davit/manifest';
+import type { ClusterAccess } from '../cluster-access.ts';
+import { ADDON_KIND, type Addon, latestRevisionOf } from '../records/addon-resource.ts';
+import type { PreparedAddon } from './plan-addon.ts';
+
+type Verb = Parameters<Permissions['missing']>[0];
+
+const VERBS: Record<ObjectAction, Verb[]> = {
+  create: ['get', 'create', 'patch'],
+  update: ['patch'],
+  replace: ['delete', 'create', 'patch'],
+  delete: ['delete'],
+  keep: [],
+  unchanged: [],
+};
+
+/** Dry runs try no deletion and no hook, and say nothing of a change to the records alone. */
+export async function permissionBlockers(cluster: ClusterAccess, { plan, addon }: PreparedAddon): Promise<Finding[]> {
+  if (!cluster.permissions || !plan.changes) return [];
+  const needs = plan.objects.flatMap(({ action, ref }) => VERBS[action].map((verb) => ({ verb, ref })));
+  const missing = [...(await missingAmong(cluster, needs)), ...(addon ? await missingToManage(cluster, addon) : [])];
+  return [...new Set(missing)].sort().map((permission) => ({ message: `You may not ${permission}.` }));
+}
+
+/** Davit writes the records as itself, so it does that only for someone who may change every object in them. */
+export async function missingToManage(cluster: ClusterAccess, addon: Addon): Promise<string[]> {
+  if (!cluster.permissions) return [];
+  const { inventory } = addon.status;
+  const revision = await cluster.own.revisions.find(addon.name, latestRevisionOf(addon));
+  const refs = inventory.length > 0 ? inventory : (revision?.objects ?? []).map((object) => refOf(object));
+  const record = { ...ADDON_KIND, name: addon.name };
+  return missingAmong(
+    cluster,
+    (refs.length > 0 ? refs : [record]).map((ref) => ({ verb: 'patch', ref })),
+  );
+}
+
+async function missingAmong({ permissions }: ClusterAccess, needs: { verb: Verb; ref: ObjectRef }[]) {
+  const missing = await Promise.all(needs.map(async ({ verb, ref }) => permissions?.missing(verb, ref)));
+  return missing.filter((permission) => permission !== undefined);
+}

@@ -1,0 +1,27 @@
+import { DavitError, listAt, stringAt } from '@davit/api';
+import type { KubeContext } from './kubeconfig.ts';
+
+/** Someone whose rights the cluster applies in place of the caller's. */
+export interface Actor {
+  name: string;
+  groups: string[];
+}
+
+/** The context as `kubectl --as` uses it, so that a program which is handed it impersonates too. */
+export function impersonating(context: KubeContext, { name, groups }: Actor): KubeContext {
+  // Without a name the requests would go out with the caller's own rights.
+  if (name.trim() === '') throw new DavitError('forbidden', 'A user without a name cannot be impersonated.');
+  const { 'as-uid': _uid, 'as-user-extra': _extra, ...user } = context.user;
+  return { ...context, user: { ...user, as: name, 'as-groups': groups } };
+}
+
+export function impersonationHeaders({ user }: KubeContext): Record<string, string | string[]> {
+  // Node writes a header's characters as single bytes, and the API server reads UTF-8.
+  const asBytes = (text: unknown) => Buffer.from(String(text)).toString('latin1');
+  const name = stringAt(user, 'as');
+  const groups = listAt(user, 'as-groups').map(asBytes);
+  return {
+    ...(name ? { 'Impersonate-User': asBytes(name) } : {}),
+    ...(groups.length > 0 ? { 'Impersonate-Group': groups } : {}),
+  };
+}
