@@ -7,7 +7,6 @@ import { manifestsRoute } from './pages/manifests/route.ts';
 import { reviewRoute } from './pages/review/route.ts';
 import { sourcesRoutes } from './pages/sources/route.ts';
 import { provisionRoutes } from './pages/provision/route.ts';
-import { gceRoutes } from './pages/gce/route.ts';
 import { rolloutsRoutes } from './pages/rollouts/route.ts';
 import { operatorsRoutes } from './pages/operators/route.ts';
 import { channelsRoutes } from './pages/channels/route.ts';
@@ -33,7 +32,6 @@ const routeTree = rootRoute.addChildren([
   ...rolloutsRoutes,
   ...sourcesRoutes,
   ...provisionRoutes,
-  ...gceRoutes,
 ]);
 
 export const router = createRouter({

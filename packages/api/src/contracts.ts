@@ -12,6 +12,7 @@ import { openshiftContracts } from './openshift/index.ts';
 import { gceContracts } from './gce/index.ts';
 import { rolloutContracts } from './rollouts/index.ts';
 import { takeoverContracts } from './takeover/index.ts';
+import { workspaceContracts } from './workspaces/index.ts';
 import type { RouteName } from './routes.ts';
 
 export const ManifestEntry = ListedObject.extend({ addon: z.string() });
@@ -92,6 +93,7 @@ export const contracts = {
   ...gceContracts,
   ...rolloutContracts,
   ...takeoverContracts,
+  ...workspaceContracts,
 } satisfies Record<RouteName, Contract>;
 
 export type RouteInput<Name extends RouteName> = z.infer<(typeof contracts)[Name]['input']>;

@@ -19,3 +19,4 @@ export * from './openshift/index.ts';
 export * from './gce/index.ts';
 export * from './rollouts/index.ts';
 export * from './takeover/index.ts';
+export * from './workspaces/index.ts';

@@ -5,6 +5,7 @@ import { channelRoutes } from './channels/routes.ts';
 import { openshiftRoutes } from './openshift/routes.ts';
 import { gceRoutes } from './gce/routes.ts';
 import { takeoverRoutes } from './takeover/routes.ts';
+import { workspaceRoutes } from './workspaces/routes.ts';
 import { rolloutRoutes } from './rollouts/routes.ts';
 
 export const API_PREFIX = '/api';
@@ -37,6 +38,7 @@ export const routes = {
   ...gceRoutes,
   ...rolloutRoutes,
   ...takeoverRoutes,
+  ...workspaceRoutes,
 } as const;
 
 export type RouteName = keyof typeof routes;

@@ -12,10 +12,12 @@ import { openshiftHandlers } from './handlers/openshift.ts';
 import { gceHandlers } from './handlers/gce.ts';
 import { rolloutHandlers } from './handlers/rollouts.ts';
 import { takeoverHandlers } from './handlers/takeover.ts';
+import { workspaceHandlers } from './handlers/workspaces.ts';
 import { openApiDocument } from './openapi.ts';
 
 const handlers: Handlers = {
   ...clusterHandlers,
+  ...workspaceHandlers,
   ...takeoverHandlers,
   ...rolloutHandlers,
   ...gceHandlers,

@@ -1,6 +1,7 @@
 export * from './diff.ts';
 export * from './directives.ts';
 export * from './identity.ts';
+export * from './input/index.ts';
 export * from './kube-object.ts';
 export * from './managed-fields.ts';
 export * from './masker.ts';
