@@ -8,6 +8,8 @@ const options: Options = {
   ownProperties: true,
   strict: false,
   validateFormats: false,
+  // Compiling refuses a malformed keyword anyway, and the meta-schema takes ten times as long as an addon's.
+  validateSchema: false,
   logger: false,
 };
 const validators = new WeakMap<object, ValidateFunction>();

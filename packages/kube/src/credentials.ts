@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { Agent } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import { basename } from 'node:path';
+import { createSecureContext } from 'node:tls';
 import { DavitError, fieldAt, isRecord, listAt, messageOf, stringAt } from '@davit/api';
 import type { KubeConfig } from '@kubernetes/client-node';
 import { impersonationHeaders } from './impersonation.ts';
@@ -63,6 +64,9 @@ export class Credentials {
     try {
       this.#config ??= await libraryConfig(this.#context);
       await this.#config.applyToHTTPSOptions(options);
+      // Otherwise each connection of the pool parses the certificates again.
+      const { ca, cert, key } = options;
+      Object.assign(options, { secureContext: createSecureContext({ ca, cert, key }) });
     } catch (error) {
       throw this.#explain(error);
     }
