@@ -8,5 +8,16 @@ const SAME_INSTALL_MS = 5000;
 
 if (changedAt('node_modules/.package-lock.json') + SAME_INSTALL_MS < changedAt('package-lock.json')) {
   console.error('Installing packages…');
-  runProgram('npm', ['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error']);
+  runProgram('npm', [
+    'ci',
+    '--include=dev',
+    '--ignore-scripts',
+    '--no-global',
+    '--location=project',
+    '--prefix',
+    root,
+    '--no-audit',
+    '--no-fund',
+    '--loglevel=error',
+  ]);
 }

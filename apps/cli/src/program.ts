@@ -13,6 +13,9 @@ import { addOpenshift } from './commands/openshift.ts';
 import { addGce } from './commands/gce.ts';
 import { addRollouts } from './commands/rollouts.ts';
 import { addTakeover } from './commands/takeover.ts';
+import { addCompletion } from './commands/completion.ts';
+import { addDoctor } from './commands/doctor.ts';
+import { addExamples } from './help-examples.ts';
 import { VERSION } from './invocation.ts';
 
 export function createProgram(): Command {
@@ -41,5 +44,8 @@ export function createProgram(): Command {
   addOpenshift(program);
   addGce(program);
   addRollouts(program);
+  addDoctor(program);
+  addCompletion(program);
+  addExamples(program);
   return program;
 }

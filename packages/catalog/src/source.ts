@@ -5,6 +5,8 @@ import type { Directives, KubeObject } from '@davit/manifest';
 /** Where an addon is to go. Empty when there is no cluster at hand. */
 export interface Target {
   kubernetesVersion?: string;
+  /** The context that the user named, where no cluster is asked. */
+  contextName?: string;
   cluster?: { context: KubeContext; client: KubeClient };
   /** The addon is there already, so this is an upgrade. */
   installed?: boolean;

@@ -15,7 +15,13 @@ export function addAddonRendering(addons: Command): void {
       .action((addon: string, flags: SettingFlags & { kubernetesVersion?: string }, command: Command) =>
         Invocation.run(command, async (invocation) => {
           for (const choice of await choicesFrom([addon], flags)) {
-            output(invocation, await renderOffline(invocation.fleet.catalog, choice, flags.kubernetesVersion));
+            output(
+              invocation,
+              await renderOffline(invocation.fleet.catalog, choice, {
+                kubernetesVersion: flags.kubernetesVersion,
+                contextName: invocation.options.context,
+              }),
+            );
           }
         }),
       );

@@ -30,12 +30,10 @@ export async function revisionOf(
 export async function renderOffline(
   catalog: Catalog,
   choice: AddonChoice,
-  kubernetesVersion?: string,
+  target: Target = {},
 ): Promise<{ objects: KubeObject[]; images: string[] }> {
-  const addon = await catalog.load(choice.addon, { name: choice.name });
-  const { objects, images, namespace } = await revisionOf(addon, settingsFor(choice, addon.info), {
-    kubernetesVersion,
-  });
+  const addon = await catalog.load(choice.addon, { name: choice.name, target });
+  const { objects, images, namespace } = await revisionOf(addon, settingsFor(choice, addon.info), target);
   const place = (object: KubeObject) =>
     namespace !== 'default' && !object.metadata.namespace && isKnownNamespaced(object, objects)
       ? { ...object, metadata: { ...object.metadata, namespace } }

@@ -16,17 +16,25 @@ interface Supplier {
   install(prefix: string): Promise<void>;
 }
 
-/** The path of a working program: from PATH, else from Davit's cache, into which it is fetched if need be. */
-export async function findProgram(name: ProgramName, options: SlowStepOptions = {}): Promise<string> {
+function placesOf(name: ProgramName) {
   const cache = programCache();
-  const { condaPackage } = requirements[name];
-  const condaHome = join(cache, 'conda-forge', condaPackage.replace('=', '-'));
+  const condaHome = join(cache, 'conda-forge', requirements[name].condaPackage.replace('=', '-'));
   const releaseHome = join(cache, 'releases', name.startsWith('kube') ? `${name}-${kubernetesVersion}` : name);
-  const cached = [condaHome, releaseHome].flatMap(programFolders);
+  return { cache, condaHome, releaseHome, cached: [condaHome, releaseHome].flatMap(programFolders) };
+}
 
-  const present = await firstUsable([...pathFolders(), ...cached], name, options.signal);
+/** The path of a working program on PATH or in Davit's cache. It fetches nothing. */
+export function installedProgram(name: ProgramName, signal?: AbortSignal): Promise<string | undefined> {
+  return firstUsable([...pathFolders(), ...placesOf(name).cached], name, signal);
+}
+
+/** The path of a working program, which is fetched into Davit's cache if need be. */
+export async function findProgram(name: ProgramName, options: SlowStepOptions = {}): Promise<string> {
+  const present = await installedProgram(name, options.signal);
   if (present) return present;
 
+  const { cache, condaHome, releaseHome, cached } = placesOf(name);
+  const { condaPackage } = requirements[name];
   const suppliers: Supplier[] = condaInstallers().map((installer) => ({
     label: `conda-forge, with ${basename(installer)}`,
     home: condaHome,

@@ -1,0 +1,26 @@
+import { examine } from '@davit/fleet/doctor';
+import type { Command } from 'commander';
+import { EXIT } from '../exit-status.ts';
+import { Invocation } from '../invocation.ts';
+import { table } from '../output/table.ts';
+import { toned } from '../output/terminal.ts';
+
+const TONES = { ok: 'good', note: 'faint', problem: 'bad' } as const;
+
+export function addDoctor(program: Command): void {
+  program
+    .command('doctor')
+    .description('check the kubeconfig, your rights, the programs and the sources')
+    .action((_flags: unknown, command: Command) =>
+      Invocation.run(command, async (invocation) => {
+        const checks = await examine(invocation.fleet, invocation.options.context);
+        invocation.show(checks, () =>
+          table(
+            ['CHECK', 'RESULT', 'DETAIL'],
+            checks.map(({ subject, outcome, message }) => [subject, toned(TONES[outcome], outcome), message]),
+          ),
+        );
+        if (checks.some(({ outcome }) => outcome === 'problem')) process.exitCode = EXIT.failed;
+      }),
+    );
+}
