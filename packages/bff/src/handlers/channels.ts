@@ -1,3 +1,23 @@
+import type { Fleet } from '@davit/fleet';
+import { ChannelSources, ChannelUpdates, ClusterChannels } from '@davit/fleet/channels';
 import type { Handlers } from './handler.ts';
 
-export const channelHandlers = {} satisfies Partial<Handlers>;
+const servicesOf = (fleet: Fleet, { cluster }: { cluster: string }) => fleet.clusters.open(cluster).services;
+
+export const channelHandlers = {
+  listChannels: (fleet, at) => servicesOf(fleet, at).get(ClusterChannels).overview(),
+  getChannelManifest: async (fleet, at, { location, name }) => ({
+    yaml: await servicesOf(fleet, at).get(ClusterChannels).manifest(location, name),
+  }),
+  planChannel: (fleet, at, { location, names }) => servicesOf(fleet, at).get(ClusterChannels).plan(location, names),
+  planOrphanRemoval: async (fleet, at, { name }) =>
+    (await servicesOf(fleet, at).get(ChannelUpdates).planRemoval(name, {})).plan,
+  async addChannel(fleet, _at, { name, location }) {
+    await fleet.services.get(ChannelSources).put(name, location);
+    return {};
+  },
+  async removeChannel(fleet, at) {
+    await fleet.services.get(ChannelSources).remove(at.channel);
+    return {};
+  },
+} satisfies Partial<Handlers>;

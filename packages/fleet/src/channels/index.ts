@@ -2,3 +2,5 @@ export { buildChannel, normalLocation, readChannel, verifyChannel } from '@davit
 export { type ChannelUpdate, ChannelUpdates } from './channel-updates.ts';
 export { labelControlPlaneNode } from './node-labels.ts';
 export { readInstalled } from './standing.ts';
+export { ClusterChannels } from './cluster-channels.ts';
+export { ChannelSources } from './configured.ts';

@@ -1,0 +1,81 @@
+import type { ChannelAddon, ChannelSummary } from '@davit/api';
+import { type ReactNode, useState } from 'react';
+import { api } from '../../data/api.ts';
+import { Button } from '../../ui/Button.tsx';
+import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { count } from '../../ui/wording.ts';
+import { useReview } from './channel-data.ts';
+import { EntryRow, entryColumns, isPlannable } from './EntryRow.tsx';
+
+const isDue = (addon: ChannelAddon) => isPlannable(addon) && (addon.state !== 'current' || addon.pki === 'missing');
+
+/** `children` are further actions. */
+export function ChannelPanel({
+  cluster,
+  channel,
+  children,
+}: {
+  cluster: string;
+  channel: ChannelSummary;
+  children: ReactNode;
+}) {
+  const { location, addons, problem } = channel;
+  const [ticked, setTicked] = useState<string[]>([]);
+  const update = useReview(cluster, (names: string[] | undefined) =>
+    api('planChannel', { cluster }, { location, names }),
+  );
+  const chosen = ticked.filter((name) => addons.some((addon) => addon.name === name && isPlannable(addon)));
+  const due = addons.filter(isDue).length;
+  const isSettled = channel.read && due === 0 && !addons.some((addon) => addon.problem);
+  const actions = (
+    <div className="flex flex-wrap items-center gap-2">
+      {isSettled && <span className="text-muted">No update required</span>}
+      {children}
+      {due + chosen.length > 0 && (
+        <Button
+          variant="primary"
+          busy={update.isPending}
+          onClick={() => update.mutate(chosen.length > 0 ? chosen : undefined)}
+        >
+          Review {chosen.length > 0 ? count(chosen.length, 'chosen addon') : count(due, 'update')}
+        </Button>
+      )}
+    </div>
+  );
+  return (
+    <Panel title={channel.source ?? (channel.name || 'Recorded in the cluster')} aside={actions}>
+      <div className="flex flex-col gap-2 px-4 py-2">
+        <code className="text-xs wrap-anywhere text-muted">{location || 'The records name no channel.'}</code>
+        {problem && (
+          <Notice tone="bad" title="Could not read the channel">
+            {problem}
+          </Notice>
+        )}
+        <ErrorNotice title="Could not make a plan" error={update.error} />
+        {channel.read && addons.length === 0 && <p className="text-muted">This channel lists no addons.</p>}
+      </div>
+      {addons.length > 0 && (
+        <div aria-hidden className={`eyebrow hidden border-t py-2 lg:grid ${entryColumns}`}>
+          <span className="col-start-2">Addon</span>
+          <span>Installed</span>
+          <span>Available</span>
+          <span>State</span>
+          <span>Health</span>
+        </div>
+      )}
+      <ul aria-label="Entries">
+        {addons.map((addon) => (
+          <EntryRow
+            key={addon.name}
+            cluster={cluster}
+            location={location}
+            addon={addon}
+            ticked={chosen.includes(addon.name)}
+            onTick={(on) => setTicked(on ? [...chosen, addon.name] : chosen.filter((name) => name !== addon.name))}
+          />
+        ))}
+      </ul>
+    </Panel>
+  );
+}

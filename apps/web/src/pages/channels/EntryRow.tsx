@@ -1,0 +1,131 @@
+import type { ChannelAddon } from '@davit/api';
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi, Link } from '@tanstack/react-router';
+import { Ban, Check, ChevronRight, CircleArrowUp, CircleDashed, CircleHelp, Unlink } from 'lucide-react';
+import { api } from '../../data/api.ts';
+import { addonsQuery } from '../../data/queries.ts';
+import type { Look } from '../../status/looks.ts';
+import { Status } from '../../status/Status.tsx';
+import { verdictOf } from '../../status/verdict.ts';
+import { Button } from '../../ui/Button.tsx';
+import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
+import { Tag } from '../../ui/Tag.tsx';
+import { useReview } from './channel-data.ts';
+import { EntryDetails } from './EntryDetails.tsx';
+
+const route = getRouteApi('/clusters/$cluster/channels');
+
+export const entryColumns = 'gap-x-4 px-4 lg:grid-cols-[1rem_minmax(0,1fr)_7rem_7rem_9.5rem_8rem]';
+
+const stateLooks: Record<ChannelAddon['state'], Look> = {
+  new: { label: 'Not installed', icon: CircleDashed, tone: 'quiet' },
+  outdated: { label: 'Update available', icon: CircleArrowUp, tone: 'info' },
+  current: { label: 'Up to date', icon: Check, tone: 'ok' },
+  unfit: { label: 'No entry fits', icon: Ban, tone: 'warn' },
+  orphaned: { label: 'Orphaned', icon: Unlink, tone: 'warn' },
+  recorded: { label: 'Not compared', icon: CircleHelp, tone: 'quiet' },
+};
+
+export function isPlannable({ available, problem }: ChannelAddon): boolean {
+  return available !== undefined && problem?.waivable !== false;
+}
+
+interface EntryRowProps {
+  cluster: string;
+  location: string;
+  addon: ChannelAddon;
+  ticked: boolean;
+  onTick: (ticked: boolean) => void;
+}
+
+export function EntryRow({ cluster, location, addon, ticked, onTick }: EntryRowProps) {
+  const { name, state, pki, rollingUpdate, problem } = addon;
+  const search = route.useSearch();
+  const navigate = route.useNavigate();
+  const isOpen = search.channel === location && search.entry === name;
+  const toggle = () =>
+    void navigate({ search: isOpen ? {} : { channel: location, entry: name }, replace: true, resetScroll: false });
+  return (
+    <li className="border-t">
+      <div className={`grid grid-cols-[1rem_minmax(0,1fr)] items-center gap-y-1 py-2 ${entryColumns}`}>
+        <input
+          type="checkbox"
+          aria-label={`Choose ${name}`}
+          disabled={!isPlannable(addon)}
+          checked={ticked}
+          onChange={(event) => onTick(event.target.checked)}
+          className="size-4 accent-accent"
+        />
+        <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+          <button
+            type="button"
+            aria-expanded={isOpen}
+            onClick={toggle}
+            className="flex min-h-6 items-center gap-1 text-left font-semibold wrap-anywhere hover:underline"
+          >
+            <ChevronRight className={`text-muted ${isOpen ? 'rotate-90' : ''}`} />
+            {name}
+          </button>
+          {pki && <Tag tone={pki === 'missing' ? 'warn' : 'quiet'}>{pki === 'missing' ? 'PKI to set up' : 'PKI'}</Tag>}
+          {rollingUpdate && <Tag>rolling update: {rollingUpdate}</Tag>}
+        </div>
+        <div className="flex flex-wrap gap-x-4 gap-y-1 max-lg:col-start-2 lg:contents">
+          <Release heading="Installed" release={addon.installed} />
+          <Release heading="Available" release={addon.available} />
+          <div>
+            <Status look={stateLooks[state]} />
+          </div>
+          <Health cluster={cluster} addon={addon} />
+        </div>
+      </div>
+      {problem && (
+        <Notice
+          tone="bad"
+          title={problem.waivable ? 'Blocked, unless you waive the hash in the review' : 'Left out of the review'}
+          className="mx-4 mb-2"
+        >
+          {problem.message}
+        </Notice>
+      )}
+      {state === 'orphaned' && <Removal cluster={cluster} name={name} />}
+      {isOpen && <EntryDetails cluster={cluster} location={location} addon={addon} />}
+    </li>
+  );
+}
+
+function Release({ heading, release }: { heading: string; release: ChannelAddon['installed'] }) {
+  return (
+    <p className="wrap-anywhere">
+      <span className="text-muted lg:sr-only">{heading} </span>
+      {release ? <code className="text-xs">{release.label}</code> : <span className="text-muted">none</span>}
+    </p>
+  );
+}
+
+function Health({ cluster, addon }: { cluster: string; addon: ChannelAddon }) {
+  const summary = useQuery(addonsQuery(cluster)).data?.find(({ name, enabled }) => enabled && name === addon.addon);
+  if (!summary) return <p className="text-muted">{addon.installed && !addon.addon && 'Installed by kOps'}</p>;
+  return (
+    <Link to="/clusters/$cluster/addons/$addon" params={{ cluster, addon: summary.name }} className="hover:underline">
+      <span className="sr-only">{addon.name}: </span>
+      <Status look={verdictOf(summary)} />
+    </Link>
+  );
+}
+
+function Removal({ cluster, name }: { cluster: string; name: string }) {
+  const removal = useReview(cluster, () => api('planOrphanRemoval', { cluster }, { name }));
+  const action = (
+    <Button busy={removal.isPending} onClick={() => removal.mutate(undefined)}>
+      Review its removal
+    </Button>
+  );
+  return (
+    <div className="mx-4 mb-2 flex flex-col gap-2">
+      <Notice tone="warn" action={action}>
+        {name} has left the channel, and keeps running until you remove it.
+      </Notice>
+      <ErrorNotice title="Could not make a plan" error={removal.error} />
+    </div>
+  );
+}
