@@ -40,7 +40,8 @@ export async function readManifest(channel: Channel, entry: Entry): Promise<Mani
   const hash = manifestHashOf(bytes);
   // A checkout may have changed the line ends. If the text matches, what is applied is what was hashed.
   const matches =
-    !isSha256(entry.manifestHash) || [hash, manifestHashOf(text)].includes(entry.manifestHash.toLowerCase());
+    !isSha256(entry.manifestHash) ||
+    [hash, ...[text, text.replaceAll('\n', '\r\n')].map(manifestHashOf)].includes(entry.manifestHash.toLowerCase());
   const mismatch = matches ? undefined : `${label} has the hash ${hash}, but the channel says ${entry.manifestHash}.`;
   return { label, text, hash, mismatch };
 }
