@@ -1,4 +1,4 @@
-import { DavitError } from '@davit/api';
+import { type AddonInfo, type AddonSettings, DavitError } from '@davit/api';
 
 /** Leaves room for Davit's prefix within the 63 characters of a Kubernetes name. */
 const MAX_NAME_LENGTH = 57;
@@ -20,6 +20,12 @@ export function isNamespace(name: string): boolean {
 
 export function checkAddonName(name: string): void {
   if (!isAddonName(name)) throw new DavitError('invalid-input', `An addon's name ${ADDON_NAME_RULE}.`);
+}
+
+export function namespaceFor(info: AddonInfo, settings: AddonSettings): string {
+  const namespace = settings.namespace || info.namespace;
+  if (!isNamespace(namespace)) throw new DavitError('invalid-input', `The namespace ${NAMESPACE_RULE}.`);
+  return namespace;
 }
 
 /** Makes a name from that of a file or folder. */

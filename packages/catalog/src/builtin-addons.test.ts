@@ -4,7 +4,9 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { Catalog } from './index.ts';
 
 const catalog = new Catalog();
-const addons = (await catalog.list()).map(({ info }) => info);
+const addons = (await catalog.list())
+  .filter(({ info, chart }) => info.source === 'builtin' && !chart)
+  .map(({ info }) => info);
 
 const ROLES_OF_KUBERNETES = [
   'ClusterRole/edit',

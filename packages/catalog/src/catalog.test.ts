@@ -15,8 +15,8 @@ describe('names', () => {
   it('finds a built-in addon, with or without its source', async () => {
     const addon = await catalog.load('registry');
     expect(addon.info).toMatchObject({ source: 'builtin', reference: 'builtin/registry' });
-    expect(await catalog.load('builtin/registry')).toBe(addon);
-    expect(await catalog.list()).toContain(addon);
+    expect((await catalog.load('builtin/registry')).info).toEqual(addon.info);
+    expect((await catalog.offered(addon.info)).contentDigest).toBe(addon.contentDigest);
   });
 
   it('installs it under another name', async () => {
@@ -29,7 +29,7 @@ describe('names', () => {
 
   it.each([
     ['metric-server', 'Did you mean metrics-server?'],
-    ['nvidia', 'Did you mean nvidia-device-plugin?'],
+    ['nvidia-device', 'Did you mean nvidia-device-plugin?'],
     ['examples/quota', 'A path starts with ./'],
     ['./absent', './absent does not exist'],
   ])('helps with %s', async (reference, hint) => {
@@ -82,8 +82,8 @@ describe('paths', () => {
   });
 
   it.each([
-    [{ 'Chart.yaml': 'name: a' }, 'a Helm chart'],
-    [{ 'kustomization.yaml': 'resources: []' }, 'a kustomization'],
+    [{ 'Chart.yaml': 'name: a' }, 'the chart has no version'],
+    [{ 'below/kustomization.yaml': 'resources: []' }, 'Give its own folder'],
     [{ 'a.yaml.tmpl': configMap('a') }, 'with an addon.yaml in it'],
     [{ 'a.yaml': '# nothing' }, 'has no Kubernetes objects'],
     [

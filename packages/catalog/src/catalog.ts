@@ -1,36 +1,131 @@
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { DavitError } from '@davit/api';
-import { checkAddonName } from './addon-name.ts';
+import { type AddonInfo, DavitError, type SourceSettings } from '@davit/api';
 import { readText } from './addon-files.ts';
-import { folderSource } from './folder-source.ts';
+import { checkAddonName } from './addon-name.ts';
+import { isChannelReference, loadChannelEntry, parseChannelReference } from './channels/index.ts';
+import { newestFirst } from './helm/chart-repository.ts';
 import { isPath, isUrl, loadPath, loadUrl } from './locations.ts';
 import { manifestAddon } from './manifest-addon.ts';
-import { suggestion } from './suggestion.ts';
-import type { LoadedAddon, Source, SourceAddon, Target } from './source.ts';
+import { isMinikube } from './minikube/index.ts';
+import type { LoadedAddon, Source, SourceAddon, Target, Workshop } from './source.ts';
+import { findAddon, splitReference } from './sources/find-addon.ts';
+import { folderSource } from './sources/folder-source.ts';
+import { copyOf, isLocal, openSource } from './sources/open-source.ts';
 
 // The CLI's bundle keeps this folder beside its own, too.
 const BUILTIN_FOLDER = fileURLToPath(new URL('../addons', import.meta.url));
+const MINIKUBE: SourceSettings = { name: 'minikube', kind: 'minikube', location: '' };
+/** Each row of each cluster's list asks for the listing. */
+const LISTING_REUSED_MS = 1000;
+
+export interface CatalogOptions extends Partial<Workshop> {
+  /** The sources that the user has added. Asked on every use. */
+  configured?: () => Promise<SourceSettings[]>;
+}
 
 /** Finds addons, whatever they come from. */
 export class Catalog {
-  readonly #sources: Source[] = [folderSource('builtin', BUILTIN_FOLDER)];
+  readonly #workshop: Workshop;
+  readonly #configured: () => Promise<SourceSettings[]>;
+  readonly #builtin: Source;
+  readonly #minikube: Source;
+  #listing: Promise<SourceAddon[]> | undefined;
   #standardInput: Promise<string> | undefined;
 
-  list(): Promise<LoadedAddon[]> {
-    return listAll(this.#sources);
+  constructor({ cacheFolder = join(tmpdir(), 'davit-cache'), findProgram, configured }: CatalogOptions = {}) {
+    this.#workshop = { cacheFolder, findProgram: findProgram ?? (async (name) => name) };
+    this.#configured = configured ?? (async () => []);
+    this.#builtin = folderSource(this.#workshop, 'builtin', { folder: BUILTIN_FOLDER });
+    this.#minikube = this.open(MINIKUBE);
+  }
+
+  /** In order of preference. */
+  async sources(): Promise<Source[]> {
+    const added = (await this.#configured()).map((settings) => this.open(settings));
+    const isMinikubes = ({ name }: Source) => name === MINIKUBE.name;
+    return [
+      this.#builtin,
+      ...added.filter((source) => !isMinikubes(source)),
+      added.find(isMinikubes) ?? this.#minikube,
+    ];
+  }
+
+  open(settings: SourceSettings): Source {
+    return openSource(this.#workshop, settings);
+  }
+
+  /** Deletes the copy of a source that has been removed. */
+  discard(settings: SourceSettings): Promise<void> {
+    return rm(copyOf(this.#workshop, settings), { recursive: true, force: true });
+  }
+
+  /** Downloads nothing, and leaves out what cannot be read. A name may come several times, the preferred one first. */
+  list(): Promise<SourceAddon[]> {
+    if (this.#listing) return this.#listing;
+    const listing = (this.#listing = this.#readAll());
+    void listing.then(() =>
+      setTimeout(() => this.#listing === listing && this.forgetListing(), LISTING_REUSED_MS).unref(),
+    );
+    return listing;
+  }
+
+  forgetListing(): void {
+    this.#listing = undefined;
+  }
+
+  /** What an installed addon's source has now, as far as is known without a download. */
+  async offered(
+    { name, source, reference, version }: AddonInfo,
+    target: Target = {},
+  ): Promise<LoadedAddon | undefined> {
+    try {
+      const channel = parseChannelReference(reference);
+      if (channel)
+        return isLocal(channel.location) ? (await loadChannelEntry(reference, target)).named(name) : undefined;
+      if (source === 'path') return await loadPath(this.#workshop, reference, name);
+      const wanted = splitReference(reference);
+      const listed = (await this.list()).find(({ info }) => info.source === source && info.name === wanted.name);
+      // Someone who chose a version that is newer than the listed one is offered no step back.
+      if (!listed || (wanted.version && newestFirst(version, listed.info.version) < 0)) return undefined;
+      return listed.info.name === name ? listed : listed.named(name);
+    } catch {
+      return undefined;
+    }
   }
 
   /**
-   * `reference` is a name, a former name, `source/name`, a path, an http(s) URL, or `-` for standard input. Paths
-   * and URLs are read on every call. `name` installs the addon under another name.
+   * `reference` is a name, a former name, `source/name` (each with an optional `@version`), a path, a URL, or `-` for
+   * standard input. Paths and URLs are read on every call. `name` installs the addon under another name.
    */
-  async load(reference: string, { name }: { name?: string; target?: Target } = {}): Promise<LoadedAddon> {
+  async load(reference: string, { name, target = {} }: { name?: string; target?: Target } = {}): Promise<LoadedAddon> {
+    const named = (addon: SourceAddon) => (name === undefined || name === addon.info.name ? addon : addon.named(name));
+    if (isChannelReference(reference)) return named(await loadChannelEntry(reference, target));
     if (name !== undefined) checkAddonName(name);
     if (reference === '-') return this.#fromStandardInput(name);
-    if (isUrl(reference)) return loadUrl(reference, name);
-    if (isPath(reference)) return loadPath(reference, name);
-    const addon = await this.#find(reference);
-    return name === undefined ? addon : addon.named(name);
+    if (isUrl(reference)) return loadUrl(this.#workshop, reference, name);
+    if (isPath(reference)) {
+      const addon = await loadPath(this.#workshop, reference, name);
+      return addon.download?.(undefined, target) ?? addon;
+    }
+    const wanted = splitReference(reference);
+    const sources = wanted.source === undefined ? await this.#readableSources() : await this.sources();
+    const prefersMinikube = wanted.source === undefined && (await isMinikube(target));
+    return named(
+      await findAddon(prefersMinikube ? [...sources.slice(-1), ...sources.slice(0, -1)] : sources, wanted, target),
+    );
+  }
+
+  async #readAll(): Promise<SourceAddon[]> {
+    const lists = (await this.#readableSources()).map((source) => source.list().catch(() => []));
+    return (await Promise.all(lists)).flat();
+  }
+
+  /** A damaged list of sources must not hide the addons that come with Davit. */
+  #readableSources(): Promise<Source[]> {
+    return this.sources().catch(() => [this.#builtin, this.#minikube]);
   }
 
   async #fromStandardInput(name: string | undefined): Promise<LoadedAddon> {
@@ -40,34 +135,4 @@ export class Catalog {
     const text = await (this.#standardInput ??= readText(process.stdin, label));
     return manifestAddon([{ path: '', label, text }], { source: 'stdin', reference: '-', fallbackName: name });
   }
-
-  async #find(reference: string): Promise<SourceAddon> {
-    const slash = reference.indexOf('/');
-    const name = reference.slice(slash + 1);
-    const sourceName = reference.slice(0, Math.max(slash, 0));
-    const sources = this.#sources.filter((source) => slash < 0 || source.name === sourceName);
-    if (sources.length === 0) {
-      // A URL that lacks its scheme ends up here, perhaps with a password in it.
-      const shown = sourceName.replace(/^.*@|\?.*$/g, '');
-      throw new DavitError(
-        'not-found',
-        `There is no source "${shown}". A path starts with ./ or /, and a URL with https://.`,
-      );
-    }
-
-    const addons = await listAll(sources);
-    const found =
-      addons.find(({ info }) => info.name === name) ?? addons.find(({ info }) => info.formerNames.includes(name));
-    if (found) return found;
-    const hint =
-      suggestion(
-        name,
-        addons.map(({ info }) => info.name),
-      ) ?? '"davit addons list" shows them all; a folder is given as ./NAME.';
-    throw new DavitError('not-found', `There is no addon "${reference}". ${hint}`);
-  }
-}
-
-async function listAll(sources: Source[]): Promise<SourceAddon[]> {
-  return (await Promise.all(sources.map((source) => source.list()))).flat();
 }

@@ -16,7 +16,6 @@ values: {properties: {a: {default: 1.10}}}`;
   expect(read(text)).toMatchObject({
     version: '1.10',
     kubernetesVersion: '1.30',
-    namespace: 'default',
     requires: [],
     enabledByDefault: true,
     minimum: { cpu: '2' },

@@ -1,14 +1,14 @@
 import { type AddonInfo, DavitError, fieldAt, isRecord, stringAt } from '@davit/api';
-import { type Document, readDocuments } from '@davit/manifest';
+import { type Document, readDocuments, toYaml } from '@davit/manifest';
 import validRange from 'semver/ranges/valid.js';
 import { z } from 'zod';
 import type { AddonFile } from './addon-files.ts';
-import { ADDON_NAME_RULE, isAddonName, isNamespace, NAMESPACE_RULE } from './addon-name.ts';
+import { ADDON_NAME_RULE, addonNameFrom, isAddonName, isNamespace, NAMESPACE_RULE } from './addon-name.ts';
 import { IMAGE_RULE, isImage, isRegistry, REGISTRY_RULE, splitImage } from './image-reference.ts';
 import { suggestion } from './suggestion.ts';
 
 export const DEFINITION_FILE = /^addon\.ya?ml$/;
-export const DEFINITION_KIND = 'AddonDefinition';
+const DEFINITION_KIND = 'AddonDefinition';
 const API_VERSION = 'davit.dev/v1';
 
 const addonName = z.string().refine(isAddonName, ADDON_NAME_RULE);
@@ -43,6 +43,18 @@ const endpoint = z.strictObject({
   path: z.string().startsWith('/').default('/'),
 });
 
+const chart = z
+  .strictObject({
+    repository: z.url({ protocol: /^(https?|oci)$/, error: 'must be an http, https or oci URL' }).optional(),
+    name: z
+      .string()
+      .regex(/^\w[\w.-]*$/, "must be a chart's name")
+      .optional(),
+    version: z.string().optional(),
+    values: z.record(z.string(), z.unknown()).default({}),
+  })
+  .refine(({ repository, name, version }) => !repository || (name && version), 'needs a name and a version');
+
 const AddonYaml = z.strictObject({
   apiVersion: z.literal(API_VERSION).optional(),
   kind: z.literal(DEFINITION_KIND).optional(),
@@ -56,7 +68,7 @@ const AddonYaml = z.strictObject({
     .string()
     .refine((range) => validRange(range) !== null, 'must be a range, such as ">=1.25 <1.35"')
     .optional(),
-  namespace: namespace.default('default'),
+  namespace: namespace.optional(),
   requires: addonNames,
   conflicts: addonNames,
   formerNames: addonNames,
@@ -66,9 +78,36 @@ const AddonYaml = z.strictObject({
   endpoints: z.array(endpoint).default([]),
   exclusiveAnnotations: z.array(z.string().min(1)).default([]),
   values: z.record(z.string(), z.unknown()).optional(),
+  chart: chart.optional(),
 });
 
-export type Definition = Omit<AddonInfo, 'name' | 'source' | 'reference'> & { name?: string };
+export interface Definition extends Omit<AddonInfo, 'name' | 'namespace' | 'source' | 'reference'> {
+  name?: string;
+  namespace?: string;
+  chart?: z.infer<typeof chart>;
+}
+
+export interface Origin {
+  source: string;
+  reference: string;
+  /** The user's choice, which beats `addon.yaml`. */
+  name?: string;
+  /** The file's or folder's name. */
+  fallbackName: string;
+}
+
+export function infoFrom({ chart: _chart, ...definition }: Definition, origin: Origin): AddonInfo {
+  const name = origin.name ?? definition.name ?? addonNameFrom(origin.fallbackName);
+  return {
+    ...definition,
+    name,
+    source: origin.source,
+    reference: origin.reference,
+    namespace: definition.namespace ?? 'default',
+    // A second copy under another name is no heir to the original's former names.
+    formerNames: name === (definition.name ?? name) ? definition.formerNames : [],
+  };
+}
 
 /** Without a file, the definition of plain manifests. */
 export function readDefinition(file: AddonFile | undefined): Definition {
@@ -92,8 +131,15 @@ export function readDefinition(file: AddonFile | undefined): Definition {
   return values ? { ...definition, valuesSchema: values } : definition;
 }
 
+/** The `addon.yaml` for a copy of an addon whose values are described elsewhere, or no longer matter. */
+export function definitionText(info: AddonInfo, chart?: Definition['chart']): string {
+  const { source: _source, reference: _reference, valuesSchema: _schema, ...fields } = info;
+  return toYaml({ apiVersion: API_VERSION, kind: DEFINITION_KIND, ...fields, chart });
+}
+
 /** Only these fields hold numbers or booleans. Everywhere else `1.10` and `no` stay as they were written. */
-function isText([field, , inner]: readonly PropertyKey[]): boolean {
+function isText([field, part, inner]: readonly PropertyKey[]): boolean {
+  if (field === 'chart') return part !== 'values';
   return field !== 'values' && field !== 'enabledByDefault' && !(field === 'endpoints' && inner === 'port');
 }
 
@@ -129,4 +175,9 @@ function faultsOf(issue: z.core.$ZodIssue): { path: PropertyKey[]; cause: string
     const hint = issue.path.length === 0 ? suggestion(key, Object.keys(AddonYaml.shape)) : undefined;
     return { path: [...issue.path, key], cause: `is not a known field. ${hint ?? ''}`.trim() };
   });
+}
+
+/** Plain manifests are often called addon.yaml too. */
+export function isDefinition(text: string, label: string): boolean {
+  return (stringAt(readDocuments(text, label)[0]?.value, 'kind') ?? DEFINITION_KIND) === DEFINITION_KIND;
 }

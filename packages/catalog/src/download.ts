@@ -1,8 +1,13 @@
 import { unescape } from 'node:querystring';
 import { DavitError, stringAt } from '@davit/api';
-import { readText } from './addon-files.ts';
+import { decodeText } from '@davit/manifest';
+import { readBytes, sha256 } from './addon-files.ts';
+import type { Access } from './connection.ts';
+import { MAX_BYTES, tooLarge } from './limits.ts';
 
-const TIMEOUT_SECONDS = 60;
+const TIMEOUT_SECONDS = 300;
+const MAX_REDIRECTS = 10;
+const REDIRECTS = [301, 302, 303, 307, 308];
 
 export function parseUrl(reference: string): URL {
   const url = URL.canParse(reference) ? new URL(reference) : undefined;
@@ -16,33 +21,92 @@ export function publicForm(url: URL): string {
 }
 
 export async function download(url: URL): Promise<string> {
+  return manifestText(await downloadBytes(url), publicForm(url));
+}
+
+export function manifestText(bytes: Uint8Array, label: string): string {
+  const text = decodeText(bytes, label);
+  if (/^\s*<(!doctype|html)/i.test(text))
+    throw new DavitError('invalid-input', `${label} is a web page, not a manifest. Give the URL of the raw file.`);
+  return text;
+}
+
+/** A URL that ends in `#sha256=SUM` is verified. */
+export async function downloadBytes(url: URL, access: Access = {}): Promise<Uint8Array> {
   const label = publicForm(url);
   const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
   try {
-    const response = await fetch(label + url.search, { headers: credentialsOf(url), signal });
-    if (!response.ok || !response.body) {
-      await response.body?.cancel();
-      throw new DavitError(
-        response.status === 404 ? 'not-found' : 'unreachable',
-        `${label} answered ${response.status}.`,
-      );
-    }
-    const text = await readText(response.body, label);
-    if (/^\s*<(!doctype|html)/i.test(text)) {
-      throw new DavitError('invalid-input', `${label} is a web page, not a manifest. Give the URL of the raw file.`);
-    }
-    return text;
+    const bytes = await follow(url, { authorization: basicAuthorization(url), ...access }, signal);
+    verify(bytes, /^#sha256=(.*)$/.exec(url.hash)?.[1], label);
+    return bytes;
   } catch (error) {
     if (error instanceof DavitError) throw error;
     // Only the code is shown, since the message may hold the whole URL.
-    const code = stringAt(error, 'cause', 'code') ?? 'the request failed';
-    const cause = signal.aborted ? `it took more than ${TIMEOUT_SECONDS} seconds` : code;
+    const code = stringAt(error, 'code') ?? stringAt(error, 'cause', 'code') ?? 'the request failed';
+    const cause = signal.aborted ? `it took more than ${TIMEOUT_SECONDS} seconds` : plainCause(code);
     throw new DavitError('unreachable', `Cannot download ${label}: ${cause}.`);
   }
 }
 
-/** `fetch` refuses credentials in a URL. It drops this header when a redirect leaves the origin. */
-function credentialsOf({ username, password }: URL): Record<string, string> {
-  if (!username && !password) return {};
-  return { authorization: `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}` };
+export function verify(bytes: Uint8Array, expected: string | undefined, label: string): void {
+  if (expected === undefined || sha256(bytes) === expected.toLowerCase()) return;
+  throw new DavitError(
+    'invalid-input',
+    `${label} has the SHA-256 sum ${sha256(bytes)}, where ${expected} was expected.`,
+  );
+}
+
+export function basicAuthorization({ username, password }: Pick<URL, 'username' | 'password'>): string | undefined {
+  if (!username && !password) return undefined;
+  return `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}`;
+}
+
+async function follow(first: URL, access: Access, signal: AbortSignal): Promise<Uint8Array> {
+  const { connectionTo } = await import('./connection.ts');
+  const label = publicForm(first);
+  let url = first;
+  for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
+    // Credentials stay with the server that they were meant for.
+    const { authorization, ...trust } = url.origin === first.origin ? access : { caFile: access.caFile };
+    const connection = await connectionTo(url, trust);
+    try {
+      const { statusCode, headers, body } = await connection.request({
+        origin: url.origin,
+        path: url.pathname + url.search,
+        method: 'GET',
+        headers: { 'user-agent': 'davit', accept: '*/*', authorization },
+        signal,
+      });
+      // Closing the connection fails a body that nobody reads.
+      body.on('error', () => {});
+      if (REDIRECTS.includes(statusCode)) {
+        url = redirected(url, String(headers.location), label);
+        continue;
+      }
+      if (statusCode >= 300) throw refusal(statusCode, label);
+      if (Number(headers['content-length']) > MAX_BYTES) throw tooLarge(label);
+      return await readBytes(body, label);
+    } finally {
+      await connection.destroy();
+    }
+  }
+  throw new DavitError('unreachable', `${label} redirects more than ${MAX_REDIRECTS} times.`);
+}
+
+function redirected(from: URL, location: string, label: string): URL {
+  const to = new URL(location, from);
+  if (to.protocol === 'https:' || to.protocol === from.protocol) return to;
+  throw new DavitError('unreachable', `${label} redirects to an address that is not https.`);
+}
+
+function refusal(status: number, label: string): DavitError {
+  const advice = status === 401 || status === 403 ? ' It wants credentials, or other ones.' : '';
+  return new DavitError(status === 404 ? 'not-found' : 'unreachable', `${label} answered ${status}.${advice}`);
+}
+
+function plainCause(code: string): string {
+  if (/SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)/.test(code))
+    return `its certificate is not trusted (${code}). Give the source its CA file, or set SSL_CERT_FILE`;
+  if (/^(ENOTFOUND|EAI_AGAIN)$/.test(code)) return `its host was not found (${code})`;
+  return code.includes('TIMEOUT') ? 'it does not answer' : code;
 }

@@ -1,6 +1,10 @@
 export { valuesFromAssignments } from './assignments.ts';
 export { Catalog } from './catalog.ts';
-export type { LoadedAddon, Rendering, Target } from './source.ts';
+export type { LoadedAddon, Rendering, Source, SourceAddon, Target } from './source.ts';
 export * from './channels/index.ts';
 export * from './minikube/index.ts';
 export { finishImages } from './images.ts';
+export { recognise } from './sources/recognise.ts';
+export { IMAGE_LIST, saveAddons } from './sources/save.ts';
+export { shownLocation as shownSourceLocation } from './sources/shown-location.ts';
+export { newestFirst } from './helm/chart-repository.ts';

@@ -1,52 +1,76 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
-import { DavitError, stringAt } from '@davit/api';
-import { parseDocuments } from '@davit/manifest';
-import { MANIFEST_FILE, readFolder, readText, unreadable } from './addon-files.ts';
-import { DEFINITION_FILE, DEFINITION_KIND } from './definition.ts';
-import { download, parseUrl, publicForm } from './download.ts';
-import { manifestAddon } from './manifest-addon.ts';
-import type { LoadedAddon } from './source.ts';
+import { DavitError } from '@davit/api';
+import { MANIFEST_FILE, readText, unreadable } from './addon-files.ts';
+import { ARCHIVE_FILE } from './archive.ts';
+import { DEFINITION_FILE, isDefinition } from './definition.ts';
+import { downloadBytes, manifestText, parseUrl, publicForm } from './download.ts';
+import { CHART_FILE } from './helm/chart.ts';
+import { chartAddon } from './helm/chart-addon.ts';
+import { parseOciReference } from './helm/oci-remote.ts';
+import { chartRepository } from './helm/repositories.ts';
+import { KUSTOMIZATION_FILES } from './kustomize/inputs.ts';
+import { addonAt, addonInFile, withoutExtension } from './local-addon.ts';
+import type { SourceAddon, Workshop } from './source.ts';
 
 export function isUrl(reference: string): boolean {
   return /^[a-z][a-z\d+.-]*:\/\//i.test(reference);
 }
 
 export function isPath(reference: string): boolean {
-  return /^\.\.?($|[/\\])/.test(reference) || isAbsolute(reference) || MANIFEST_FILE.test(reference);
+  return (
+    /^\.\.?($|[/\\])/.test(reference) ||
+    isAbsolute(reference) ||
+    MANIFEST_FILE.test(reference) ||
+    ARCHIVE_FILE.test(reference)
+  );
 }
 
-export async function loadPath(path: string, name: string | undefined): Promise<LoadedAddon> {
+export async function loadPath(workshop: Workshop, path: string, name: string | undefined): Promise<SourceAddon> {
   const reference = resolve(path);
   const last = basename(reference);
-  const origin = { source: 'path', reference, name };
-  const status = await stat(reference).catch(unreadable(path));
-  if (status.isDirectory()) return manifestAddon(await readFolder(reference, path), { ...origin, fallbackName: last });
-
-  const text = await readText(createReadStream(reference), path).catch(unreadable(path));
-  if (DEFINITION_FILE.test(last) && isDefinition(text, path)) return loadPath(dirname(path), name);
-  const file = { path: DEFINITION_FILE.test(last) ? '' : last, label: path, text };
-  return manifestAddon([file], { ...origin, fallbackName: withoutExtension(last) });
+  const standsForFolder =
+    [CHART_FILE, ...KUSTOMIZATION_FILES].includes(last) ||
+    (DEFINITION_FILE.test(last) &&
+      isDefinition(await readText(createReadStream(reference), path).catch(unreadable(path)), path));
+  if (standsForFolder) return loadPath(workshop, dirname(path), name);
+  const fallbackName = (await stat(reference).catch(unreadable(path))).isDirectory() ? last : withoutExtension(last);
+  return addonAt(workshop, { path: reference, label: path }, { source: 'path', reference, name, fallbackName });
 }
 
-export async function loadUrl(reference: string, name: string | undefined): Promise<LoadedAddon> {
+export async function loadUrl(workshop: Workshop, reference: string, name: string | undefined): Promise<SourceAddon> {
+  if (reference.startsWith('oci://')) return loadFromRegistry(workshop, reference, name);
   const url = parseUrl(reference);
   const label = publicForm(url);
-  const last = url.pathname.split('/').findLast(Boolean);
-  const text = await download(url);
-  if (DEFINITION_FILE.test(last ?? '') && isDefinition(text, label)) {
-    throw new DavitError('invalid-input', `${label} only describes an addon. Download its folder, and give the path.`);
-  }
-  const fallbackName = last ? withoutExtension(last.replace(/%[\da-f]{2}/gi, '-')) : url.hostname;
-  return manifestAddon([{ path: '', label, text }], { source: 'url', reference: label, name, fallbackName });
+  const file = fileNameIn(url);
+  const bytes = await downloadBytes(url);
+  const describesFolder =
+    [CHART_FILE, ...KUSTOMIZATION_FILES].includes(file) ||
+    (DEFINITION_FILE.test(file) && isDefinition(manifestText(bytes, label), label));
+  if (describesFolder)
+    throw new DavitError(
+      'invalid-input',
+      `${label} only describes an addon. Add its repository or an archive of it as a source.`,
+    );
+  const fallbackName = file ? withoutExtension(file) : url.hostname;
+  // The sum stays in the reference, so that every later reading is verified too.
+  const origin = {
+    source: 'url',
+    reference: label + (url.hash.startsWith('#sha256=') ? url.hash : ''),
+    name,
+    fallbackName,
+  };
+  return addonInFile(workshop, { bytes, label, name: '' }, origin);
 }
 
-/** Plain manifests are often called addon.yaml too. */
-function isDefinition(text: string, label: string): boolean {
-  return (stringAt(parseDocuments(text, label)[0], 'kind') ?? DEFINITION_KIND) === DEFINITION_KIND;
+/** The last part of the path, fit to be a file's name. */
+function fileNameIn(url: URL): string {
+  return (url.pathname.split('/').findLast(Boolean) ?? '').replace(/%[\da-f]{2}|[^\w.-]/gi, '-');
 }
 
-function withoutExtension(file: string): string {
-  return file.replace(/(?<=.)\.[a-z]+$/i, '');
+async function loadFromRegistry(workshop: Workshop, reference: string, name: string | undefined): Promise<SourceAddon> {
+  const { repository, name: chartName, version = '*' } = parseOciReference(reference);
+  const chart = await chartRepository(workshop, repository).chart(chartName, version);
+  return chartAddon(workshop, chart, { source: 'url', reference, name, fallbackName: chartName });
 }

@@ -2,26 +2,15 @@ import { createHash } from 'node:crypto';
 import { type AddonInfo, type AddonSettings, DavitError } from '@davit/api';
 import { describe, type KubeObject, keyOf, parseObjects, renderObjects } from '@davit/manifest';
 import type { AddonFile } from './addon-files.ts';
-import { addonNameFrom, isNamespace, NAMESPACE_RULE } from './addon-name.ts';
-import { DEFINITION_FILE, readDefinition } from './definition.ts';
+import { namespaceFor } from './addon-name.ts';
+import { DEFINITION_FILE, infoFrom, type Origin, readDefinition } from './definition.ts';
 import { finishImages, resolveImages } from './images.ts';
+import { checkObjectCount } from './limits.ts';
 import type { Rendering, SourceAddon } from './source.ts';
 import { checkImageKeys, isTemplate, valueKeysRead } from './template-use.ts';
 import { resolveValues } from './values.ts';
 
-const OTHER_FORMATS = [
-  { file: /(^|\/)Chart\.yaml$/, format: 'a Helm chart', command: 'helm template' },
-  { file: /(^|\/)kustomization\.ya?ml$/, format: 'a kustomization', command: 'kustomize build' },
-];
-
-interface Origin {
-  source: string;
-  reference: string;
-  /** The user's choice, which beats `addon.yaml`. */
-  name?: string;
-  /** The file's or folder's name. */
-  fallbackName: string;
-}
+const OTHER_FORMAT = /(^|\/)(Chart\.yaml|kustomization\.ya?ml)$/;
 
 interface Contents {
   info: AddonInfo;
@@ -35,11 +24,7 @@ export function manifestAddon(files: AddonFile[], origin: Origin): SourceAddon {
   const manifests = files.filter((file) => file !== definitionFile);
   for (const file of manifests) checkFormat(file, definitionFile !== undefined);
 
-  const definition = readDefinition(definitionFile);
-  const name = origin.name ?? definition.name ?? addonNameFrom(origin.fallbackName);
-  const info: AddonInfo = { ...definition, name, source: origin.source, reference: origin.reference };
-  // A second copy under another name is no heir to the original's former names.
-  if (name !== (definition.name ?? name)) info.formerNames = [];
+  const info = infoFrom(readDefinition(definitionFile), origin);
   const templates = definitionFile ? manifests.filter(isTemplate) : [];
   for (const template of templates) checkImageKeys(template, Object.keys(info.images));
 
@@ -49,6 +34,7 @@ export function manifestAddon(files: AddonFile[], origin: Origin): SourceAddon {
     info,
     contentDigest: hash.digest('hex'),
     render: (settings, target) => render({ info, manifests, templates }, settings, target.kubernetesVersion),
+    files: async () => new Map(files.map(({ path, text }) => [path || 'manifests.yaml', Buffer.from(text)])),
     named: (other) => manifestAddon(files, { ...origin, name: other }),
   };
 }
@@ -58,8 +44,7 @@ async function render(
   settings: AddonSettings,
   kubernetesVersion = '',
 ): Promise<Rendering> {
-  const namespace = settings.namespace || info.namespace;
-  if (!isNamespace(namespace)) throw new DavitError('invalid-input', `The namespace ${NAMESPACE_RULE}.`);
+  const namespace = namespaceFor(info, settings);
   const values = await resolveValues(info, settings.values ?? {}, valueKeysRead(templates));
   const data = {
     Values: values,
@@ -89,17 +74,15 @@ async function render(
       objects.push(object);
     }
   }
-  if (objects.length === 0) throw new DavitError('invalid-input', `${info.name} has no Kubernetes objects to install.`);
+  checkObjectCount(objects, info.name);
   return { namespace, values, objects, images: finishImages(objects, info, settings) };
 }
 
 function checkFormat({ path, label }: AddonFile, hasDefinition: boolean): void {
-  const other = OTHER_FORMATS.find(({ file }) => file.test(path));
-  if (other) {
-    const advice = `Pipe "${other.command}" into "davit addons enable - --name NAME".`;
+  if (OTHER_FORMAT.test(path)) {
     throw new DavitError(
       'invalid-input',
-      `${label} belongs to ${other.format}, which Davit does not render. ${advice}`,
+      `${label} belongs to a chart or a kustomization. Give its own folder, or add this one as a source.`,
     );
   }
   if (!hasDefinition && /\.tmpl$/i.test(path)) {

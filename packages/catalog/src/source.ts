@@ -1,6 +1,7 @@
 import type { AddonInfo, AddonSettings, Advice } from '@davit/api';
 import type { KubeClient, KubeContext } from '@davit/kube';
 import type { Directives, KubeObject } from '@davit/manifest';
+import type { Tree } from './addon-files.ts';
 
 /** Where an addon is to go. Empty when there is no cluster at hand. */
 export interface Target {
@@ -34,15 +35,34 @@ export interface LoadedAddon {
   factsFrom?(target: Target): Promise<unknown>;
   /** Asked for every plan. */
   advise?(target: Target, settings: AddonSettings): Promise<Advice[]>;
+  /** A folder that is the same addon with no network. Without this, its rendered objects are saved. */
+  files?(): Promise<Tree>;
 }
 
 /** An addon as a source offers it. */
 export interface SourceAddon extends LoadedAddon {
   /** The same addon, to be installed under another name. */
   named(name: string): LoadedAddon;
+  /** All that its repository is known to have, newest first. */
+  versions?: string[];
+  /** For a pinned chart: asks its repository for `versions`. */
+  learnVersions?(): Promise<unknown>;
+  /** Set where a listing holds only a description: downloads the addon itself. */
+  download?(version: string | undefined, target: Target): Promise<SourceAddon>;
 }
 
 export interface Source {
   name: string;
-  list(): Promise<SourceAddon[]>;
+  /** Downloads nothing. An addon that cannot be read is reported and left out. */
+  list(onFault?: (addon: string, error: unknown) => void): Promise<SourceAddon[]>;
+  /** Downloads what `list` reads. If it fails, what was there stays. May name what it got, such as a commit. */
+  refresh?(): Promise<string | undefined>;
+  /** False until the first refresh on this machine. */
+  isDownloaded?(): boolean;
+}
+
+/** What sources need of the machine. */
+export interface Workshop {
+  cacheFolder: string;
+  findProgram(this: void, name: 'helm' | 'kustomize'): Promise<string>;
 }

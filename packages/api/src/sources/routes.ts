@@ -1,1 +1,7 @@
-export const sourceRoutes = {} as const;
+export const sourceRoutes = {
+  listSources: { method: 'GET', path: '/sources' },
+  addSource: { method: 'POST', path: '/sources' },
+  addExampleSource: { method: 'POST', path: '/example-source' },
+  refreshSource: { method: 'POST', path: '/sources/:source/refresh' },
+  removeSource: { method: 'POST', path: '/sources/:source/removal' },
+} as const;

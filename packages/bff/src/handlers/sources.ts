@@ -1,3 +1,13 @@
+import { Sources } from '@davit/fleet/sources';
 import type { Handlers } from './handler.ts';
 
-export const sourceHandlers = {} satisfies Partial<Handlers>;
+export const sourceHandlers = {
+  listSources: ({ services }) => services.get(Sources).list(),
+  addSource: ({ services }, _parameters, source) => services.get(Sources).add(source),
+  addExampleSource: ({ services }) => services.get(Sources).addExample(),
+  refreshSource: ({ services }, { source }) => services.get(Sources).refresh(source),
+  async removeSource({ services }, { source }) {
+    await services.get(Sources).remove(source);
+    return {};
+  },
+} satisfies Partial<Handlers>;

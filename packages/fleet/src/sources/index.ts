@@ -1,6 +1,3 @@
-import { Catalog } from '@davit/catalog';
-import type { Store } from '../store/store.ts';
-
-export function createCatalog(_store: Store): Catalog {
-  return new Catalog();
-}
+export { configuredSources, createCatalog } from './configured.ts';
+export { saveForAirGap } from './save.ts';
+export { Sources } from './sources.ts';

@@ -1,0 +1,63 @@
+import type { AddonInfo } from '@davit/api';
+import { keyOf, toYaml } from '@davit/manifest';
+import { namespaceFor } from '../addon-name.ts';
+import { type Definition, definitionText, infoFrom, type Origin, readDefinition } from '../definition.ts';
+import { finishImages } from '../images.ts';
+import { checkObjectCount } from '../limits.ts';
+import type { SourceAddon, Workshop } from '../source.ts';
+import { type Chart, type ChartFacts, defaultsOf, factsOf, schemaOf, textIn } from './chart.ts';
+import { withDependencies } from './dependencies.ts';
+import { formSchema } from './form-schema.ts';
+import { separateHooks } from './hooks.ts';
+import { helmTemplate } from './template.ts';
+
+/** Unless an `addon.yaml` says otherwise, a chart keeps its name and gets a namespace of the addon's name. */
+export function chartInfo(facts: ChartFacts, origin: Origin, definition = readDefinition(undefined)): AddonInfo {
+  const info = infoFrom(definition, { ...origin, fallbackName: facts.name });
+  return {
+    ...info,
+    version: facts.version,
+    description: info.description || facts.description,
+    docs: info.docs ?? facts.home,
+    namespace: definition.namespace ?? info.name,
+  };
+}
+
+export function chartAddon(workshop: Workshop, chart: Chart, origin: Origin, definition?: Definition): SourceAddon {
+  const facts = factsOf(chart);
+  const presets = definition?.chart?.values ?? {};
+  const presetNote = Object.keys(presets).length > 0 ? `# This addon also sets:\n${toYaml(presets)}---\n` : '';
+  const valuesSchema = {
+    ...formSchema(schemaOf(chart), [defaultsOf(chart), presets]),
+    'x-chart-defaults': presetNote + (textIn(chart, 'values.yaml') ?? ''),
+  };
+  const info = { ...chartInfo(facts, origin, definition), valuesSchema };
+  return {
+    info,
+    contentDigest: chart.digest,
+    chart: facts.name,
+    named: (name) => chartAddon(workshop, chart, { ...origin, name }, definition),
+
+    async render(settings, target) {
+      const namespace = namespaceFor(info, settings);
+      const values = settings.values ?? {};
+      const release = { name: info.name, namespace, values: [presets, values] };
+      const rendered = await helmTemplate(
+        workshop,
+        { ...release, chart: await withDependencies(workshop, chart) },
+        target,
+      );
+      const { objects: all, hooks } = separateHooks(rendered);
+      // Subcharts often repeat a CRD, and Helm lets them.
+      const objects = [...new Map(all.map((object) => [keyOf(object), object])).values()];
+      checkObjectCount(objects, info.name);
+      const images = finishImages([...objects, ...hooks.map(({ object }) => object)], info, settings);
+      return { namespace, values, objects, hooks, images };
+    },
+
+    async files() {
+      const description = definitionText(info, { values: presets });
+      return new Map([...(await withDependencies(workshop, chart)), ['addon.yaml', Buffer.from(description)]]);
+    },
+  };
+}

@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { DavitError, listAt, stringAt } from '@davit/api';
+import { digestOfTree, isOutside, type Tree } from '../addon-files.ts';
+import type { Workshop } from '../source.ts';
+import { CHART_FILE, type Chart, metadataIn, readChartFolder } from './chart.ts';
+import { chartRepository } from './repositories.ts';
+
+const LOCAL = 'file://';
+
+/** Adds the subcharts that `charts/` lacks, from their repositories and in the versions of Chart.lock. */
+export async function withDependencies(workshop: Workshop, chart: Chart): Promise<Tree> {
+  const tree = new Map(chart.tree);
+  for (const { name, repository, version } of missingDependencies(chart)) {
+    // For any other, Helm names what is missing.
+    if (!/^(https?|oci):\/\//.test(repository)) continue;
+    addSubchart(tree, name, await chartRepository(workshop, repository).chart(name, version));
+  }
+  return tree;
+}
+
+/** A chart's folder, with the `file://` subcharts that lie beside it. They may not lie outside `root`. */
+export async function readChartWithNeighbours(
+  folder: string,
+  label: string,
+  root?: string,
+  above: string[] = [],
+): Promise<Chart> {
+  const chart = await readChartFolder(folder, label);
+  const local = missingDependencies(chart).filter(({ repository }) => repository.startsWith(LOCAL));
+  for (const { name, repository } of local) {
+    const refuse = (cause: string) =>
+      new DavitError('invalid-input', `${join(label, CHART_FILE)}: ${repository} ${cause}`);
+    const path = resolve(folder, repository.slice(LOCAL.length));
+    if (!existsSync(join(path, CHART_FILE))) throw refuse('is not a chart');
+    const real = await realpath(path);
+    if (root && isOutside(root, real)) throw refuse('is outside the source');
+    if (above.includes(real)) throw refuse('depends on itself');
+    addSubchart(
+      chart.tree,
+      name,
+      await readChartWithNeighbours(real, `${label}/charts/${name}`, root, [...above, real]),
+    );
+  }
+  return local.length > 0 ? { ...chart, digest: digestOfTree(chart.tree) } : chart;
+}
+
+function addSubchart(tree: Tree, name: string, subchart: Chart): void {
+  for (const [path, bytes] of subchart.tree) tree.set(`charts/${name}/${path}`, bytes);
+}
+
+function missingDependencies(chart: Chart): { name: string; repository: string; version: string }[] {
+  const listed = (file: string) => listAt(metadataIn(chart, file), 'dependencies');
+  const present = [...chart.tree.keys()].flatMap((path) => {
+    if (/^charts\/[^/]+\/Chart\.yaml$/.test(path)) return [stringAt(metadataIn(chart, path), 'name')];
+    return /^charts\/([^/]+?)(-v?\d+\.\d[^/]*)?\.tgz$/.exec(path)?.[1] ?? [];
+  });
+  return [...listed(CHART_FILE), ...listed('requirements.yaml')].flatMap((dependency) => {
+    const name = stringAt(dependency, 'name') ?? '';
+    if (present.includes(name) || !/^\w[\w.-]*$/.test(name)) return [];
+    const locked = listed('Chart.lock').find((other) => stringAt(other, 'name') === name);
+    const version = stringAt(locked ?? dependency, 'version') ?? '*';
+    return [{ name, version, repository: stringAt(dependency, 'repository') ?? '' }];
+  });
+}

@@ -1,0 +1,99 @@
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { DavitError } from '@davit/api';
+import { decodeText, type KubeObject, parseObjects, toYaml } from '@davit/manifest';
+import { readTree, type Tree, writeTree } from '../addon-files.ts';
+import { inPrivateFolder, runProgram } from '../run-program.ts';
+import type { Target, Workshop } from '../source.ts';
+
+const SCHEMA_FAULT = /^\s*- (?:at '(?<pointer>[^']*)'|(?<dotted>[\w.()-]+)): (?<message>.+)$/gm;
+
+interface Release {
+  name: string;
+  namespace: string;
+  chart: Tree;
+  /** Later ones win. */
+  values: Record<string, unknown>[];
+}
+
+/** All that `helm template` makes of a chart, hooks and `crds/` included. */
+export async function helmTemplate(workshop: Workshop, release: Release, target: Target): Promise<KubeObject[]> {
+  const helm = await workshop.findProgram('helm');
+  return inPrivateFolder(async (folder) => {
+    const inside = (name: string) => join(folder, name);
+    const flag = async (name: string, file: string, content: unknown) => {
+      await writeFile(inside(file), toYaml(content), { mode: 0o600 });
+      return `--${name}=${inside(file)}`;
+    };
+    await writeTree(inside('chart'), release.chart);
+    const args = [
+      'template',
+      `--namespace=${release.namespace}`,
+      // Helm checks what it prints against the cluster, and fails on a kind whose CRD is yet to come. It does not
+      // check what it writes to files, and `lookup` still works.
+      `--output-dir=${inside('rendered')}`,
+      '--include-crds',
+      '--skip-tests',
+      ...(target.installed ? ['--is-upgrade'] : []),
+      ...(target.kubernetesVersion ? [`--kube-version=${target.kubernetesVersion}`] : []),
+      ...(await Promise.all(release.values.map((values, index) => flag('values', `values-${index}.yaml`, values)))),
+      await flag('kubeconfig', 'kubeconfig', kubeconfigFor(target)),
+      ...(await clusterFlags(target)),
+      '--',
+      release.name,
+      inside('chart'),
+    ];
+    const explain = (complaint: string) => failure(release.name, complaint.replaceAll(inside('chart'), release.name));
+    await runProgram(helm, args, { env: neutralSettings(), explain });
+    return existsSync(inside('rendered')) ? objectsIn(inside('rendered')) : [];
+  });
+}
+
+async function clusterFlags({ cluster }: Target): Promise<string[]> {
+  if (!cluster) return [];
+  // Helm 4 asks the cluster for these itself; Helm 3 has to be told.
+  const { resources } = await cluster.client.discovery.all();
+  const apis = new Set(resources.flatMap(({ apiVersion, kind }) => [apiVersion, `${apiVersion}/${kind}`]));
+  return ['--dry-run=server', ...[...apis].map((api) => `--api-versions=${api}`)];
+}
+
+function kubeconfigFor({ cluster }: Target) {
+  if (!cluster) return { apiVersion: 'v1', kind: 'Config' };
+  const name = 'davit';
+  return {
+    apiVersion: 'v1',
+    kind: 'Config',
+    'current-context': name,
+    contexts: [{ name, context: { cluster: name, user: name } }],
+    clusters: [{ name, cluster: { ...cluster.context.cluster, server: cluster.context.server } }],
+    users: [{ name, user: cluster.context.user }],
+  };
+}
+
+/** The user's own settings for helm could point it at another cluster, or make it print the values. */
+function neutralSettings(): Record<string, string> {
+  const names = Object.keys(process.env).filter((name) => /^HELM_(KUBE|DEBUG|DRIVER)/.test(name));
+  return Object.fromEntries(names.map((name) => [name, '']));
+}
+
+async function objectsIn(folder: string): Promise<KubeObject[]> {
+  const tree = await readTree(folder, 'The rendered chart', { wants: () => true, skips: () => false });
+  return [...tree].flatMap(([path, bytes]) => parseObjects(decodeText(bytes, path), `the output of ${path}`));
+}
+
+function failure(name: string, complaint: string): DavitError {
+  const cause = complaint.replace(/\s*Use --debug flag.*$/s, '');
+  const faults = cause.includes("don't meet the specifications") ? [...cause.matchAll(SCHEMA_FAULT)] : [];
+  if (faults.length === 0) {
+    const isCluster = /cluster unreachable|reachability check failed/i.test(cause);
+    return new DavitError(isCluster ? 'unreachable' : 'invalid-input', `Helm cannot render ${name}: ${cause}`);
+  }
+  const fields = faults.map(({ groups: { pointer, dotted = '', message = '' } = {} }) => ({
+    path: pointer?.slice(1).replaceAll('/', '.') ?? dotted.replace('(root)', ''),
+    // The value may be a secret.
+    message: message.replace(/^'.*' (?=does not match|is not valid)/, ''),
+  }));
+  const lines = fields.map(({ path, message }) => `  ${path || 'the values'}: ${message}`);
+  return new DavitError('invalid-input', [`The values for ${name} are not valid:`, ...lines].join('\n'), { fields });
+}

@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { DavitError } from '@davit/api';
+import { type Tree, unreadable, writeTree } from '../addon-files.ts';
+import { replaceFolder } from '../cache.ts';
+import { definitionText } from '../definition.ts';
+import type { LoadedAddon, Rendering } from '../source.ts';
+
+export const IMAGE_LIST = 'images.txt';
+
+/** Writes a folder that works as a source with no network. Returns its images, those of earlier saves included. */
+export async function saveAddons(
+  folder: string,
+  addons: { addon: LoadedAddon; rendering: Rendering }[],
+): Promise<string[]> {
+  const list = join(folder, IMAGE_LIST);
+  const earlier = await readFile(list, 'utf8').catch(() => undefined);
+  const taken = addons.map(({ addon }) => join(folder, addon.info.name)).find((path) => existsSync(path));
+  if (taken && earlier === undefined)
+    throw new DavitError('invalid-input', `${taken} exists, and was not saved by Davit. Choose another folder.`);
+
+  const copies = await Promise.all(
+    addons.map(async ({ addon, rendering }) => ({
+      name: addon.info.name,
+      tree: (await addon.files?.()) ?? frozen(addon, rendering),
+    })),
+  );
+  const images = [
+    ...new Set([...(earlier?.match(/\S+/g) ?? []), ...addons.flatMap(({ rendering }) => rendering.images)]),
+  ].sort();
+  try {
+    for (const { name, tree } of copies) await replaceFolder(join(folder, name), (draft) => writeTree(draft, tree));
+    await writeFile(list, images.map((image) => `${image}\n`).join(''));
+  } catch (error) {
+    unreadable(folder, 'write')(error);
+  }
+  return images;
+}
+
+function frozen({ info }: LoadedAddon, { objects, namespace }: Rendering): Tree {
+  // With its braces escaped, no text in the objects can be taken for a template's action.
+  return new Map([
+    ['addon.yaml', Buffer.from(definitionText({ ...info, namespace, images: {} }))],
+    ['objects.json', Buffer.from(JSON.stringify(objects, null, 2).replaceAll('{{', '{\\u007b'))],
+  ]);
+}

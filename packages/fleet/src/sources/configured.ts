@@ -1,0 +1,35 @@
+import { join } from 'node:path';
+import { SourceSettings } from '@davit/api';
+import { Catalog } from '@davit/catalog';
+import { findProgram } from '@davit/sandbox';
+import { z } from 'zod';
+import { davitHome } from '../locations.ts';
+import type { Store, StoredRecord } from '../store/store.ts';
+
+const Refresh = z.object({
+  at: z.string().optional(),
+  revision: z.string().optional(),
+  problem: z.string().optional(),
+});
+const Configured = z.object({ sources: z.array(SourceSettings), refreshes: z.record(z.string(), Refresh) });
+export type Configured = z.infer<typeof Configured>;
+
+export const SOURCES: StoredRecord<Configured> = {
+  name: 'sources',
+  format: 1,
+  schema: Configured,
+  initial: { sources: [], refreshes: {} },
+};
+
+/** Their locations may hold credentials. */
+export async function configuredSources(store: Store): Promise<SourceSettings[]> {
+  return (await store.read(SOURCES)).sources;
+}
+
+export function createCatalog(store: Store): Catalog {
+  return new Catalog({
+    cacheFolder: join(davitHome(), 'cache'),
+    findProgram,
+    configured: () => configuredSources(store),
+  });
+}

@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { AddonChoice, AddonInfo } from '@davit/api';
+import { type Catalog, IMAGE_LIST, saveAddons } from '@davit/catalog';
+import { revisionOf } from '../addons/rendering.ts';
+import { settingsFor } from '../addons/settings.ts';
+
+interface Saved {
+  folder: string;
+  addons: string[];
+  images: string[];
+  imageList: string;
+}
+
+/** Saves addons and those that they require. The settings decide which images are listed. */
+export async function saveForAirGap(
+  catalog: Catalog,
+  directory: string,
+  choices: AddonChoice[],
+  kubernetesVersion?: string,
+): Promise<Saved> {
+  const copies = new Map<string, Parameters<typeof saveAddons>[1][number]>();
+  const queue = [...choices];
+  for (const choice of queue) {
+    const addon = await catalog.load(choice.addon, { name: choice.name });
+    if (copies.has(addon.info.name)) continue;
+    const rendering = await revisionOf(addon, settingsFor(choice, addon.info), { kubernetesVersion });
+    copies.set(addon.info.name, { addon, rendering });
+    for (const name of addon.info.requires) queue.push({ addon: await besides(catalog, addon.info, name) });
+  }
+  const folder = resolve(directory);
+  const images = await saveAddons(folder, [...copies.values()]);
+  return { folder, addons: [...copies.keys()], images, imageList: join(folder, IMAGE_LIST) };
+}
+
+async function besides(catalog: Catalog, { source, reference }: AddonInfo, name: string): Promise<string> {
+  const sibling = join(dirname(reference), name);
+  if (source === 'path' && existsSync(sibling)) return sibling;
+  return (
+    (await catalog.list()).find(({ info }) => info.source === source && info.name === name)?.info.reference ?? name
+  );
+}

@@ -1,0 +1,132 @@
+import { DavitError, messageOf, type NewSource, type SourceSettings, type SourceSummary } from '@davit/api';
+import { recognise, type Source } from '@davit/catalog';
+import { examplePath } from '../locations.ts';
+import type { Surroundings } from '../surroundings.ts';
+import { type Configured, SOURCES } from './configured.ts';
+import { summaryOf } from './summary.ts';
+
+/** Where addons come from. */
+export class Sources {
+  readonly #surroundings: Surroundings;
+  readonly #stopWatching: (() => void) | undefined;
+
+  constructor(_fleet: unknown, surroundings: Surroundings) {
+    this.#surroundings = surroundings;
+    if (surroundings.resident) this.#stopWatching = surroundings.store.watch(SOURCES, () => this.#announce());
+  }
+
+  async list(): Promise<SourceSummary[]> {
+    const { catalog, store } = this.#surroundings;
+    const [sources, configured] = await Promise.all([catalog.sources(), store.read(SOURCES)]);
+    return Promise.all(sources.map((source) => summaryOf(source, configured)));
+  }
+
+  /** A source that cannot be read, or offers nothing, is not kept. */
+  async add(given: NewSource): Promise<SourceSummary> {
+    this.#assertChangeable();
+    const { catalog, store } = this.#surroundings;
+    const settings = await recognise(given);
+    const { name } = settings;
+    const checkFree = ({ sources }: Configured) => {
+      if (!given.replace && sources.some((other) => other.name === name && !isSamePlace(other, settings)))
+        throw new DavitError(
+          'invalid-input',
+          `There is a source "${name}" already. Remove it first, or choose another name.`,
+        );
+    };
+    checkFree(await store.read(SOURCES));
+
+    const source = catalog.open(settings);
+    const revision = await source.refresh?.();
+    const faults: unknown[] = [];
+    const addons = await source.list((_addon, error) => faults.push(error));
+    // A channel may be empty for now; anywhere else that means a wrong location.
+    if (addons.length === 0 && settings.kind !== 'channel')
+      throw (
+        faults[0] ??
+        new DavitError('invalid-input', `${name} would be empty: it holds no chart, kustomization or manifest.`)
+      );
+
+    const next = await this.#update((current) => {
+      checkFree(current);
+      const isKnown = current.sources.some((other) => other.name === name);
+      const sources = isKnown
+        ? current.sources.map((other) => (other.name === name ? settings : other))
+        : [...current.sources, settings];
+      return { sources, refreshes: { ...current.refreshes, [name]: { at: new Date().toISOString(), revision } } };
+    });
+    return summaryOf(source, next);
+  }
+
+  addExample(): Promise<SourceSummary> {
+    return this.add({ name: 'examples', location: examplePath('addons') });
+  }
+
+  /** A failure is recorded and returned among the problems. What was downloaded before stays usable. */
+  async refresh(name: string): Promise<SourceSummary> {
+    this.#assertChangeable();
+    const source = await this.#find(name);
+    const outcome = await download(source).then(
+      (revision) => ({ at: new Date().toISOString(), revision, problem: undefined }),
+      (error: unknown) => ({ problem: messageOf(error) }),
+    );
+    const next = await this.#update(({ sources, refreshes }) => ({
+      sources,
+      refreshes: { ...refreshes, [name]: { ...refreshes[name], ...outcome } },
+    }));
+    return summaryOf(source, next);
+  }
+
+  async remove(name: string): Promise<void> {
+    this.#assertChangeable();
+    const { catalog, store } = this.#surroundings;
+    await this.#find(name);
+    const settings = (await store.read(SOURCES)).sources.find((source) => source.name === name);
+    if (!settings) throw new DavitError('invalid-input', `${name} comes with Davit, and cannot be removed.`);
+    await this.#update(({ sources, refreshes: { [name]: _gone, ...refreshes } }) => ({
+      sources: sources.filter((source) => source.name !== name),
+      refreshes,
+    }));
+    await catalog.discard(settings);
+  }
+
+  close(): void {
+    this.#stopWatching?.();
+  }
+
+  async #find(name: string): Promise<Source> {
+    const source = (await this.#surroundings.catalog.sources()).find((each) => each.name === name);
+    if (!source)
+      throw new DavitError('not-found', `There is no source "${name}". "davit sources list" shows them all.`);
+    return source;
+  }
+
+  async #update(change: (current: Configured) => Configured): Promise<Configured> {
+    const next = await this.#surroundings.store.update(SOURCES, change);
+    this.#announce();
+    return next;
+  }
+
+  #announce(): void {
+    const { catalog, publish } = this.#surroundings;
+    catalog.forgetListing();
+    // Every cluster's list of addons follows from the sources.
+    for (const topic of ['sources', 'cluster']) publish({ type: 'changed', topic: [topic] });
+  }
+
+  #assertChangeable(): void {
+    if (this.#surroundings.readOnly) throw new DavitError('read-only', 'This server is read-only.');
+  }
+}
+
+function isSamePlace(a: SourceSettings, b: SourceSettings): boolean {
+  return a.location === b.location && a.ref === b.ref && a.path === b.path;
+}
+
+async function download(source: Source): Promise<string | undefined> {
+  const revision = await source.refresh?.();
+  const asked = await Promise.allSettled((await source.list()).map(async (addon) => addon.learnVersions?.()));
+  const failures = new Set(asked.flatMap((result) => (result.status === 'rejected' ? [messageOf(result.reason)] : [])));
+  if (failures.size > 0) throw new DavitError('unreachable', [...failures].join('\n'));
+  return revision;
+}
