@@ -1,7 +1,7 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, cpSync, existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { devNull, tmpdir } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
@@ -59,7 +59,7 @@ test.concurrent.each([
 
 test('a global install does the main job on the newest Node LTS, for a user who is not root', async () => {
   const davit = await install('tarball', 'global');
-  // Root's cache is closed to other users.
+  // Root's cache is closed to other users, and so is the OpenSSL configuration that this Node names in it.
   const node = join(place, 'node');
   await run('cp', ['-a', await condaEnvironment([NEWEST_LTS]), node]);
   for (const name of ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler']) {
@@ -71,6 +71,7 @@ test('a global install does the main job on the newest Node LTS, for a user who 
     PATH: [join(node, 'bin'), '/usr/bin', '/bin'].join(delimiter),
     HOME: join(place, 'home'),
     DAVIT_TOKEN: 'token',
+    OPENSSL_CONF: devNull,
   };
   const server = spawn(davit, ['serve', '--sandbox', '--port', '0', '-o', 'json'], {
     ...user,
@@ -83,7 +84,7 @@ test('a global install does the main job on the newest Node LTS, for a user who 
     server.kill('SIGINT');
     await exited;
   });
-  const { url } = JSON.parse(String(await once(server.stdout, 'data')));
+  const { url } = JSON.parse(String(await Promise.race([once(server.stdout, 'data'), exited])));
   const api = createClient({ baseUrl: url, token: 'token' });
   const at = { cluster: 'sandbox-1', addon: 'metrics-server' };
   async function change(request) {
