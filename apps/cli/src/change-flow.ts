@@ -1,12 +1,15 @@
 import { type Consents, DavitError, type PlanRequest } from '@davit/api';
 import { follow, type ManagedCluster, type Outcome, type Review } from '@davit/fleet';
+import { isAway, isToggle } from '@davit/fleet/queue';
 import { type Command, Option } from 'commander';
+import { obtainConsent } from './consent.ts';
 import { EXIT } from './exit-status.ts';
 import { duration } from './flag-values.ts';
 import type { Invocation } from './invocation.ts';
+import { offerQueue } from './offer-queue.ts';
 import { blockerText, planText } from './output/plan-text.ts';
 import { healthWord } from './output/status-words.ts';
-import { ask, canAsk, print, printError, printProgress, toned } from './output/terminal.ts';
+import { canAsk, print, printError, printProgress, toned } from './output/terminal.ts';
 
 export interface ChangeFlags extends Consents {
   yes?: boolean;
@@ -15,6 +18,8 @@ export interface ChangeFlags extends Consents {
   wait: boolean;
   timeout: number;
   exitCode?: boolean;
+  /** Only commands whose change can wait for a cluster have it. */
+  queue?: boolean;
 }
 
 /** With `--yes` nobody has read the plan, so one that the cluster has overtaken is simply made again. */
@@ -33,7 +38,21 @@ export function withChangeFlags(command: Command): Command {
 /** The one way in which a command changes a cluster: plan, show, ask, approve, follow. */
 export async function planAndApply(invocation: Invocation, request: PlanRequest, flags: ChangeFlags): Promise<void> {
   const cluster = await invocation.cluster();
-  await reviewAndApply(invocation, cluster, await cluster.addons.reviews.create(request), flags);
+  const { reviews, minikube } = cluster.addons;
+  let review: Review;
+  try {
+    const adoption = flags.yes || canAsk() ? await minikube.adoptionBefore(request) : undefined;
+    if (adoption) {
+      printProgress('minikube enabled this, so Davit adopts it before removing it.\n');
+      await carryOut(invocation, cluster, await reviews.create(adoption), { ...flags, wait: false });
+    }
+    review = await reviews.create(request);
+  } catch (error) {
+    if (flags.queue && isToggle(request) && (await isAway(cluster, error)))
+      return offerQueue(invocation, cluster, request, flags);
+    throw error;
+  }
+  await reviewAndApply(invocation, cluster, review, flags);
 }
 
 export async function reviewAndApply(
@@ -42,21 +61,36 @@ export async function reviewAndApply(
   first: Review,
   flags: ChangeFlags,
 ): Promise<void> {
+  report(invocation, await carryOut(invocation, cluster, first, flags));
+}
+
+interface Ending {
+  review: Review;
+  results: Outcome[];
+  applied: boolean;
+}
+
+async function carryOut(
+  invocation: Invocation,
+  cluster: ManagedCluster,
+  first: Review,
+  flags: ChangeFlags,
+): Promise<Ending> {
   const { reviews } = cluster.addons;
+  const consentTo = (review: Review) => {
+    if (!flags.yes && canAsk() && invocation.json) printProgress(planText(review, flags.diff ?? false));
+    return obtainConsent(cluster, flags, 'apply this plan');
+  };
   let review = first;
   for (let tries = 1; ; tries++) {
     if (!invocation.json) print(planText(review, flags.diff ?? false) || 'No changes.');
     const pending = review.plan.addons.some(({ changes, blockers }) => changes && blockers.length === 0);
-    const consent = pending ? await obtainConsent(cluster, review, flags, invocation.json) : undefined;
+    const consent = pending ? await consentTo(review) : undefined;
     if (!consent) {
       if (pending) printProgress(`\nNothing was changed.${canAsk() ? '' : ' Add --yes to apply this plan.'}`);
       if (pending && flags.exitCode) process.exitCode = EXIT.pending;
-      return report(
-        invocation,
-        review,
-        pending || !flags.yes || !flags.wait ? [] : await followAll(cluster, review, [], flags),
-        false,
-      );
+      const results = pending || !flags.yes || !flags.wait ? [] : await followAll(cluster, review, [], flags);
+      return { review, results, applied: false };
     }
     try {
       const approved = await reviews.approve(review.plan.id, {
@@ -64,7 +98,14 @@ export async function reviewAndApply(
         ...consent,
         atOnce: flags.yes && !(cluster.guard === 'protected' && canAsk()),
       });
-      return report(invocation, review, await followAll(cluster, review, approved, flags), true);
+      const handedOver = review.outside.flatMap(({ plan, run }) =>
+        run ? [{ name: plan.name, ok: true, health: null, message: `Done by ${plan.source}.` }] : [],
+      );
+      return {
+        review,
+        results: [...(await followAll(cluster, review, approved, flags)), ...handedOver],
+        applied: true,
+      };
     } catch (error) {
       const fresh = error instanceof DavitError && error.code === 'plan-outdated' ? error.details.plan : undefined;
       if (!fresh || (flags.yes && tries >= UNATTENDED_TRIES)) throw error;
@@ -72,23 +113,6 @@ export async function reviewAndApply(
       review = reviews.get(fresh.id);
     }
   }
-}
-
-async function obtainConsent(
-  cluster: ManagedCluster,
-  review: Review,
-  flags: ChangeFlags,
-  json: boolean,
-): Promise<{ confirm?: string } | undefined> {
-  if (!flags.yes && !canAsk()) return undefined;
-  await cluster.assertChangeable(cluster.name);
-  if (!flags.yes && json) printProgress(planText(review, flags.diff ?? false));
-  if (cluster.guard === 'protected' && flags.confirm === undefined) {
-    if (canAsk()) return { confirm: await ask(`\n${cluster.name} is protected. Type its name to apply this plan: `) };
-    throw new DavitError('confirmation-needed', `${cluster.name} is protected. Add --confirm with its name.`);
-  }
-  const agreed = flags.yes || /^y(es)?$/i.test(await ask(`\nApply this plan to ${cluster.name}? [y/N] `));
-  return agreed ? { confirm: flags.confirm } : undefined;
 }
 
 /** An addon that needed no change is waited for too: success must mean that it works. */
@@ -109,7 +133,7 @@ async function followAll(
   );
 }
 
-function report(invocation: Invocation, { plan }: Review, results: Outcome[], applied: boolean): void {
+function report(invocation: Invocation, { review: { plan }, results, applied }: Ending): void {
   const forgotten = applied && plan.action === 'forget' ? plan.addons.map(({ name }) => `${name}: Forgotten.`) : [];
   const done = results
     .filter(({ ok }) => ok)

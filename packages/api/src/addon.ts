@@ -86,6 +86,14 @@ export const AddonSummary = z.object({
   /** The source's version, where its content differs from what is installed. */
   availableVersion: z.string().optional(),
   enabledByDefault: z.boolean(),
+  /** Every source that offers this name, where there are several. */
+  sources: z.array(z.string()).optional(),
+  /** Set where another tool has enabled it, and Davit has not adopted it. */
+  enabledBy: z.literal('minikube').optional(),
+  /** Only that tool can manage it. */
+  handedOver: z.boolean().optional(),
+  /** A toggle that waits for the cluster, or for review. */
+  queued: z.enum(['enable', 'disable']).optional(),
   /** The latest one. */
   operation: OperationSummary.optional(),
 });

@@ -10,6 +10,8 @@ export const Reachability = z.enum([
   /** Has not answered yet, or answered late. */
   'slow',
   'unreachable',
+  /** A minikube profile that does not answer, or has no context. */
+  'stopped',
   /** The cluster or the credential plugin refused the credentials. */
   'unauthorized',
   /** Its credential plugin may prompt, so it runs only when the cluster is opened. */
@@ -35,6 +37,16 @@ export const Cluster = z.object({
   version: z.string().optional(),
   distribution: Distribution.optional(),
   nodes: z.object({ ready: z.number(), total: z.number() }).optional(),
+  /** What its minikube profile says. */
+  profile: z
+    .object({
+      driver: z.string(),
+      runtime: z.string().optional(),
+      memoryMb: z.number().optional(),
+      cpus: z.number().optional(),
+      imageRepository: z.string().optional(),
+    })
+    .optional(),
   guard: Guard,
   /** When the cluster last answered, while it does not. */
   lastSeenAt: z.string().optional(),

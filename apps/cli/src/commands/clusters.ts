@@ -50,7 +50,10 @@ function clusterTable(clusters: Cluster[]): string {
       return [
         current ? '*' : '',
         name,
-        toned(status === 'reachable' ? 'good' : ['slow', 'sign-in-needed'].includes(status) ? 'busy' : 'bad', status),
+        toned(
+          status === 'reachable' ? 'good' : ['slow', 'sign-in-needed', 'stopped'].includes(status) ? 'busy' : 'bad',
+          status,
+        ),
         version,
         nodes && `${nodes.ready}/${nodes.total}`,
         distribution,

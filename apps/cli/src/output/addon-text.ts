@@ -7,11 +7,11 @@ import { toned } from './terminal.ts';
 export function addonTable(addons: AddonSummary[]): string {
   return table(
     ['NAME', 'SOURCE', 'VERSION', 'STATE', 'HEALTH', 'SYNC', 'CAUSE'],
-    addons.map(({ name, source, version, enabled, health, sync, reason }) => [
+    addons.map(({ name, source, version, enabled, health, sync, reason, queued }) => [
       name,
       source,
       version,
-      enabled ? 'enabled' : toned('faint', 'disabled'),
+      (enabled ? 'enabled' : toned('faint', 'disabled')) + (queued ? toned('busy', `, ${queued} queued`) : ''),
       healthWord(health),
       syncWord(sync),
       health === 'Healthy' ? '' : reason,
@@ -22,10 +22,16 @@ export function addonTable(addons: AddonSummary[]): string {
 export function statusText(addon: AddonDetail): string {
   const { name, version, source, operation, objects, settings, availableVersion } = addon;
   const title = `${toned('strong', [name, version].filter(Boolean).join(' '))} (${source})`;
-  if (!addon.enabled) return `${title} is disabled.\n${addon.description}`.trimEnd();
+  const queued = addon.queued && `Queued: ${addon.queued}. "davit addons queue" shows why it waits.`;
+  if (!addon.enabled) return [`${title} is disabled.`, queued, addon.description].filter(Boolean).join('\n');
+  if (addon.enabledBy) {
+    const hint = !addon.handedOver && `"davit addons enable ${addon.info.reference} --adopt" adopts it.`;
+    return [`${title}: ${addon.reason}`, queued, hint].filter(Boolean).join('\n');
+  }
   const facts = [
     `${title}: ${healthWord(addon.health)}, ${syncWord(addon.sync)}`,
     addon.reason,
+    queued,
     operation &&
       `Last change: ${operation.action} by ${operation.approvedBy} at ${operation.approvedAt} (${operation.phase}).`,
     availableVersion !== undefined &&

@@ -1,4 +1,4 @@
-import type { PlanRequest } from '@davit/api';
+import type { Plan, PlanRequest } from '@davit/api';
 import { useMutation } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { api, type FieldFault, faultsOf } from './api.ts';
@@ -21,17 +21,19 @@ export function usePlanner(cluster: string, onLeave?: () => void) {
     mutationFn: ({ request }: { request: PlanRequest; subject: string }) => api('createPlan', { cluster }, request),
   });
 
+  function show(plan: Plan) {
+    queryClient.setQueryData(planQuery(cluster, plan.id).queryKey, plan);
+    onLeave?.();
+    void navigate({ to: '/clusters/$cluster/review/$plan', params: { cluster, plan: plan.id } });
+  }
+
   /** `subject` names the control that asked, so that it alone shows as busy. */
   function review(subject: string, request: PlanRequest, onError?: (error: Error) => void) {
     mutate(
       { request, subject },
       {
         onError,
-        onSuccess(plan) {
-          queryClient.setQueryData(planQuery(cluster, plan.id).queryKey, plan);
-          onLeave?.();
-          void navigate({ to: '/clusters/$cluster/review/$plan', params: { cluster, plan: plan.id } });
-        },
+        onSuccess: show,
       },
     );
   }
@@ -56,5 +58,5 @@ export function usePlanner(cluster: string, onLeave?: () => void) {
     else enable(name);
   }
 
-  return { review, enable, toggle, error, busyWith: isPending ? variables.subject : undefined };
+  return { show, review, enable, toggle, error, busyWith: isPending ? variables.subject : undefined };
 }

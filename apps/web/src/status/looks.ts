@@ -56,6 +56,7 @@ export const reachabilityLooks: Record<Reachability, Look> = {
   reachable: { label: 'Reachable', icon: CircleCheck, tone: 'ok' },
   slow: { label: 'Slow', icon: Hourglass, tone: 'warn' },
   unreachable: { label: 'Unreachable', icon: Unplug, tone: 'bad' },
+  stopped: { label: 'Stopped', icon: CirclePause, tone: 'quiet' },
   unauthorized: { label: 'Credentials refused', icon: KeyRound, tone: 'bad' },
   'sign-in-needed': { label: 'Sign-in needed', icon: LogIn, tone: 'info' },
   misconfigured: { label: 'Misconfigured', icon: FileWarning, tone: 'warn' },

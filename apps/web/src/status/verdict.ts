@@ -1,5 +1,5 @@
 import type { AddonSummary } from '@davit/api';
-import { Circle } from 'lucide-react';
+import { Circle, CircleDot } from 'lucide-react';
 import { actionWords, healthLooks, type Look, phaseLooks } from './looks.ts';
 
 export function isStalled({ enabled, operation }: AddonSummary): boolean {
@@ -18,6 +18,10 @@ export function needsAttention(addon: AddonSummary): boolean {
 export function verdictOf(addon: AddonSummary): Look & { cause: string } {
   const { enabled, health, reason, operation } = addon;
   if (!enabled) return { label: 'Off', icon: Circle, tone: 'quiet', cause: '' };
+  if (addon.enabledBy) {
+    const cause = addon.handedOver ? reason : 'Adopt it to see its health.';
+    return { label: `Enabled by ${addon.enabledBy}`, icon: CircleDot, tone: 'quiet', cause };
+  }
   const byHealth = { ...healthLooks[health ?? 'Unknown'], cause: reason };
   if (!operation) return byHealth;
   const { verb, ongoing } = actionWords[operation.action];

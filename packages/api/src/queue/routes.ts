@@ -1,1 +1,6 @@
-export const queueRoutes = {} as const;
+export const queueRoutes = {
+  listQueue: { method: 'GET', path: '/clusters/:cluster/queue' },
+  queueToggle: { method: 'POST', path: '/clusters/:cluster/queue' },
+  cancelToggle: { method: 'POST', path: '/clusters/:cluster/queue/:addon/cancellation' },
+  reviewToggle: { method: 'POST', path: '/clusters/:cluster/queue/:addon/plans' },
+} as const;

@@ -6,7 +6,7 @@ const addonsOf = (fleet: Fleet, { cluster }: { cluster: string }) => fleet.clust
 
 /** A link must not make the server read a file or fetch a URL. Only planning, a POST, takes those. */
 function plainName(addon: string): string {
-  if (!/^[a-z0-9][a-z0-9.-]*$/.test(addon) || /\.(ya?ml|json)$/.test(addon))
+  if (!/^([a-z0-9][a-z0-9-]*\/)?[a-z0-9][a-z0-9.-]*$/.test(addon) || /\.(ya?ml|json)$/.test(addon))
     throw new DavitError('not-found', 'There is no such addon.');
   return addon;
 }

@@ -1,3 +1,16 @@
+import type { Fleet } from '@davit/fleet';
+import { ToggleQueue } from '@davit/fleet/queue';
 import type { Handlers } from './handler.ts';
 
-export const queueHandlers = {} satisfies Partial<Handlers>;
+const queueOf = (fleet: Fleet, { cluster }: { cluster: string }) =>
+  fleet.clusters.open(cluster).services.get(ToggleQueue);
+
+export const queueHandlers = {
+  listQueue: (fleet, at) => queueOf(fleet, at).list(),
+  queueToggle: (fleet, at, { toggle, confirm }) => queueOf(fleet, at).add(toggle, confirm),
+  async cancelToggle(fleet, at) {
+    await queueOf(fleet, at).cancel(at.addon);
+    return {};
+  },
+  reviewToggle: async (fleet, at) => (await queueOf(fleet, at).review(at.addon)).plan,
+} satisfies Partial<Handlers>;

@@ -1,9 +1,12 @@
-import type { Source, Target } from '../source.ts';
-
-export function minikubeSource(_options: { folder?: string; cacheFolder: string }): Source {
-  return { name: 'minikube', list: async () => [] };
-}
-
-export async function isMinikube(_target: Target): Promise<boolean> {
-  return false;
-}
+export {
+  isMarkedByMinikube,
+  type Profile,
+  profileFile,
+  profileNames,
+  profileOf,
+  profilesFolder,
+  readProfile,
+} from './profile.ts';
+export { isMinikube } from './site.ts';
+export { minikubeSource } from './source.ts';
+export { TRAITS as MINIKUBE_TRAITS } from './traits.ts';

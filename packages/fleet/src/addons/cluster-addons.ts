@@ -15,14 +15,16 @@ import {
   DavitError,
   type LogRequest,
 } from '@davit/api';
-import type { LoadedAddon } from '@davit/catalog';
 import { hasStatus } from '@davit/kube';
 import { WorkQueue } from '@davit/reconciler';
 import type { ClusterSite } from '../clusters/cluster-site.ts';
+import { MinikubeAddons } from '../minikube/minikube-addons.ts';
+import { dropSuperseded } from '../queue/entries.ts';
 import type { Surroundings } from '../surroundings.ts';
+import { AddonListing } from './listing.ts';
 import { Manifests } from './manifests.ts';
 import { Reviews } from './reviews.ts';
-import { availableSummary, historyOf, infoOf, recordedSummary } from './summaries.ts';
+import { availableDetail, availableSummary, historyOf } from './summaries.ts';
 
 const PUBLISH_AFTER_MS = 50;
 
@@ -32,6 +34,8 @@ export class ClusterAddons {
   readonly controller: AddonController;
   readonly reviews: Reviews;
   readonly manifests: Manifests;
+  readonly minikube: MinikubeAddons;
+  readonly #listing: AddonListing;
   readonly #site: ClusterSite;
   readonly #surroundings: Surroundings;
   readonly #onCounts: () => void;
@@ -54,10 +58,18 @@ export class ClusterAddons {
       onNote: (name) => this.#announce(name),
       onError,
     });
-    this.reviews = new Reviews(site, surroundings.catalog, (addon) => {
-      approvedHere.add(addon.name);
-      this.controller.start(addon);
+    this.minikube = new MinikubeAddons(site, this.monitor);
+    this.reviews = new Reviews(site, {
+      catalog: surroundings.catalog,
+      minikube: this.minikube,
+      onRecorded: (addon) => {
+        approvedHere.add(addon.name);
+        this.minikube.expect(addon);
+        this.controller.start(addon);
+      },
+      onApproved: (plan) => dropSuperseded(surroundings.store, plan),
     });
+    this.#listing = new AddonListing(site, surroundings, this);
     this.manifests = new Manifests(site.access, this.monitor, surroundings.catalog);
     this.#publishing = new WorkQueue((name) => this.#publish(name), onError);
   }
@@ -74,42 +86,30 @@ export class ClusterAddons {
     };
   }
 
-  async list(): Promise<AddonSummary[]> {
-    const [recorded, offered] = await Promise.all([this.monitor.names(), this.#surroundings.catalog.list()]);
-    const names = new Set([...recorded, ...offered.map(({ info }) => info.name)]);
-    return (await Promise.all([...names].sort().map((name) => this.summary(name)))).flatMap((summary) => summary ?? []);
+  list(): Promise<AddonSummary[]> {
+    return this.#listing.all();
   }
 
   async summary(name: string): Promise<AddonSummary | undefined> {
-    const state = await this.monitor.state(name);
-    const offered = await this.#offered(name, state);
-    return state
-      ? recordedSummary(state, offered, this.controller.noteOn(state.addon))
-      : offered && availableSummary(offered.info);
+    return (await this.#listing.entry(name))?.summary;
   }
 
   async detail(name: string): Promise<AddonDetail> {
-    const state = await this.monitor.state(name);
-    if (!state) {
+    const entry = await this.#listing.entry(name);
+    if (!entry) {
+      // A former name or `source/name`, unless the catalogue says why it is neither.
       const { info } = await this.#surroundings.catalog.load(name);
-      if (info.name !== name) return this.detail(info.name);
-      return {
-        ...availableSummary(info),
-        info,
-        settings: {},
-        repair: false,
-        objects: [],
-        history: [],
-        requiredBy: [],
-        endpoints: [],
-      };
+      const namesake = (await this.#listing.entry(info.name))?.summary;
+      const isIt = namesake && (namesake.enabled || namesake.source === info.source);
+      return isIt ? this.detail(info.name) : availableDetail(availableSummary(info), info);
     }
+    const { state, summary, info } = entry;
+    if (!state) return availableDetail(summary, info);
     const { addon, revision, masker, cause, objects } = state;
-    const offered = await this.#offered(name, state);
     const others = await Promise.all((await this.monitor.names()).map((other) => this.monitor.addon(other)));
     return {
-      ...recordedSummary(state, offered, this.controller.noteOn(addon)),
-      info: infoOf(state, offered),
+      ...summary,
+      info,
       settings: masker.settings(revision?.settings ?? {}),
       repair: addon.repair,
       cause,
@@ -178,23 +178,13 @@ export class ClusterAddons {
     else this.#published.delete(name);
     this.#surroundings.publish(addon ? { type: 'addon', cluster, addon } : { type: 'addon-gone', cluster, name });
     this.#onCounts();
+    await this.minikube.notice(name);
   }
 
   #report(name: string, error: unknown): void {
     if (!this.#surroundings.resident) return;
     if (hasStatus(error, 0)) void this.#site.check();
     else this.#surroundings.onError(`looking after ${name} on ${this.#site.name}`, error);
-  }
-
-  /** What the addon's source offers now. A URL is fetched only when someone asks for that addon. */
-  async #offered(name: string, state: AddonState | undefined): Promise<LoadedAddon | undefined> {
-    const { catalog } = this.#surroundings;
-    const listed = (await catalog.list()).find(({ info }) => info.name === name);
-    const info = state?.revision?.info;
-    if (!state || !info || (listed && !isEnabled(state.addon))) return listed;
-    return ['url', 'stdin'].includes(info.source)
-      ? undefined
-      : catalog.load(info.reference, { name }).catch(() => undefined);
   }
 
   async #enabledState(name: string): Promise<AddonState> {

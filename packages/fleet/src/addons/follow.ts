@@ -48,6 +48,8 @@ export async function follow(addons: ClusterAddons, approved: Addon, options: Fo
         return { ok: false, health: 'Unknown', message: messageOf(error) };
       });
       const { ok, health, message } = standing;
+      if (ok)
+        await addons.minikube.writeBack(name).catch((error: unknown) => options.onProgress?.(name, messageOf(error)));
       if (ok !== undefined) return { name, ok, health, message };
       degradedSince = health === 'Degraded' ? (degradedSince ?? Date.now()) : undefined;
       if (degradedSince && Date.now() - degradedSince > DEGRADED_FOR_MS) return { name, ok: false, health, message };

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { PreparedPlan } from '@davit/addons';
 import { DavitError, type Guard, type ObjectDiff, type Plan } from '@davit/api';
 import { describe, showPair } from '@davit/manifest';
+import type { OutsideStep } from './outside-step.ts';
 import { commandFor, type PlanOrigin } from './command-line.ts';
 
 /** A plan that awaits approval. `plan` and `diff` are masked; `prepared` is not. */
@@ -9,8 +10,15 @@ export class Review {
   readonly request: PlanOrigin;
   readonly prepared: PreparedPlan;
   readonly plan: Plan;
+  readonly outside: OutsideStep[];
 
-  constructor(request: PlanOrigin, prepared: PreparedPlan, cluster: { name: string; guard: Guard }) {
+  constructor(
+    request: PlanOrigin,
+    prepared: PreparedPlan,
+    cluster: { name: string; guard: Guard },
+    outside: OutsideStep[] = [],
+  ) {
+    this.outside = outside;
     this.request = request;
     this.prepared = prepared;
     this.plan = {
@@ -20,9 +28,13 @@ export class Review {
       guard: cluster.guard,
       action: request.action === 'keep' ? 'sync' : request.action,
       consents: prepared.consents,
-      command: commandFor(request, prepared, cluster.name),
+      command: commandFor(
+        request,
+        { ...prepared, intents: [...prepared.intents, ...outside.map(({ intent }) => intent)] },
+        cluster.name,
+      ),
       setup: prepared.installation.map((object) => describe(object)),
-      addons: prepared.addons.map(({ plan }) => plan),
+      addons: [...prepared.addons, ...outside].map(({ plan }) => plan),
       createdAt: new Date().toISOString(),
     };
   }

@@ -8,39 +8,49 @@ import {
   recordApproval,
   Superseded,
 } from '@davit/addons';
-import { type Approval, Consents, DavitError, type PlanRequest } from '@davit/api';
+import { type Approval, Consents, DavitError, type Plan, type PlanRequest } from '@davit/api';
 import type { Catalog } from '@davit/catalog';
 import type { ClusterSite } from '../clusters/cluster-site.ts';
+import type { MinikubeAddons } from '../minikube/minikube-addons.ts';
 import type { PlanOrigin } from './command-line.ts';
 import { IntentResolver } from './intents.ts';
+import type { OutsideStep } from './outside-step.ts';
 import { Review } from './review.ts';
 
 const KEPT_REVIEWS = 50;
 const KEPT_FOR_MS = 3_600_000;
 const RECORDING_TIMEOUT_MS = 60_000;
 
+interface Collaborators {
+  catalog: Catalog;
+  minikube: MinikubeAddons;
+  onRecorded: (addon: Addon) => void;
+  onApproved: (plan: Plan) => Promise<void>;
+}
+
 /** Makes plans for one cluster, holds them while they are read, and approves them. */
 export class Reviews {
   readonly #site: ClusterSite;
-  readonly #catalog: Catalog;
-  readonly #onApproved: (addon: Addon) => void;
+  readonly #with: Collaborators;
   readonly #held = new Map<string, Review>();
 
-  constructor(site: ClusterSite, catalog: Catalog, onApproved: (addon: Addon) => void) {
+  constructor(site: ClusterSite, collaborators: Collaborators) {
     this.#site = site;
-    this.#catalog = catalog;
-    this.#onApproved = onApproved;
+    this.#with = collaborators;
   }
 
   async create(request: PlanRequest): Promise<Review> {
     const { access } = this.#site;
-    const intents = await (await IntentResolver.for(access, this.#catalog)).resolve(request);
+    const { catalog, minikube } = this.#with;
+    const intents = await (await IntentResolver.for(access, catalog)).resolve(minikube.withReplacements(request));
     return this.createFrom(request, intents, Consents.parse(request));
   }
 
   /** For a use case that works out its own intents. */
   async createFrom(origin: PlanOrigin, intents: Intent[], consents: Consents): Promise<Review> {
-    return this.#hold(origin, await planChange(this.#site.access, intents, consents));
+    const outside = await this.#with.minikube.stepsFor(intents);
+    const own = intents.filter((intent) => !outside.some((step) => step.intent === intent));
+    return this.#hold(origin, await planChange(this.#site.access, own, consents), outside);
   }
 
   get(id: string): Review {
@@ -50,8 +60,8 @@ export class Reviews {
   }
 
   async revise(id: string, consents: Consents): Promise<Review> {
-    const { request, prepared } = this.get(id);
-    return this.#hold(request, await planAgain(this.#site.access, { ...prepared, consents }));
+    const { request, prepared, outside } = this.get(id);
+    return this.#hold(request, await planAgain(this.#site.access, { ...prepared, consents }), outside);
   }
 
   /**
@@ -61,25 +71,26 @@ export class Reviews {
   async approve(id: string, { digest, confirm, atOnce }: Approval & { atOnce?: boolean }): Promise<Addon[]> {
     const { access } = this.#site;
     await this.#site.assertChangeable(confirm);
-    const { request, prepared } = this.get(id);
+    const { request, prepared, outside, plan: reviewed } = this.get(id);
     const [fresh, approvedBy] = await Promise.all([
       atOnce ? prepared : planAgain(access, prepared),
       this.#site.username(),
     ]);
     const outdated = (plan: PreparedPlan) =>
       new DavitError('plan-outdated', 'The cluster has changed since this plan was made. Review the new plan.', {
-        plan: this.#hold(request, plan).plan,
+        plan: this.#hold(request, plan, outside).plan,
       });
     if (fresh.digest !== digest || digest !== prepared.digest) throw outdated(fresh);
-    const [blocker] = fresh.addons.flatMap(({ plan }) => plan.blockers);
-    if (blocker && !fresh.addons.some(isApprovable)) throw new DavitError('blocked', blocker.message);
+    const [blocker] = [...fresh.addons, ...outside].flatMap(({ plan }) => plan.blockers);
+    if (blocker && !fresh.addons.some(isApprovable) && !outside.some(({ run }) => run))
+      throw new DavitError('blocked', blocker.message);
 
     const approved: Addon[] = [];
     const signal = AbortSignal.timeout(RECORDING_TIMEOUT_MS);
     let lastWait = '';
     const onRecorded = (addon: Addon) => {
       approved.push(addon);
-      this.#onApproved(addon);
+      this.#with.onRecorded(addon);
     };
     const onWait = (reason: string) => {
       lastWait = reason;
@@ -90,11 +101,13 @@ export class Reviews {
       if (error instanceof Superseded) throw outdated(await planAgain(access, prepared));
       throw signal.aborted ? new DavitError('cluster-error', `The approval could not be recorded. ${lastWait}`) : error;
     }
+    for (const { run } of outside) await run?.(prepared.consents);
+    await this.#with.onApproved(reviewed);
     return approved;
   }
 
-  #hold(request: PlanOrigin, prepared: PreparedPlan): Review {
-    const review = new Review(request, prepared, this.#site);
+  #hold(request: PlanOrigin, prepared: PreparedPlan, outside: OutsideStep[]): Review {
+    const review = new Review(request, prepared, this.#site, outside);
     const { id } = review.plan;
     this.#held.set(id, review);
     setTimeout(() => this.#held.delete(id), KEPT_FOR_MS).unref();

@@ -1,5 +1,5 @@
 import { type Addon, type AddonState, isEnabled, type LocalNote, progressOf } from '@davit/addons';
-import type { AddonInfo, AddonSummary, HistoryEntry, OperationSummary } from '@davit/api';
+import type { AddonDetail, AddonInfo, AddonSummary, HistoryEntry, OperationSummary } from '@davit/api';
 import type { LoadedAddon } from '@davit/catalog';
 
 export function availableSummary({
@@ -22,6 +22,10 @@ export function availableSummary({
     version,
     enabledByDefault,
   };
+}
+
+export function availableDetail(summary: AddonSummary, info: AddonInfo): AddonDetail {
+  return { ...summary, info, settings: {}, repair: false, objects: [], history: [], requiredBy: [], endpoints: [] };
 }
 
 /** `offered` is what the addon's source has now, where that can be known without a download. */

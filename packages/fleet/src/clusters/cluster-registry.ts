@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Cluster, DavitError, type Guard } from '@davit/api';
 import { readKubeconfig } from '@davit/kube';
 import { WorkQueue } from '@davit/reconciler';
+import { contextsOfProfiles, watchProfiles } from '../minikube/profile-clusters.ts';
 import type { Surroundings } from '../surroundings.ts';
 import { watchFiles } from '../watch-files.ts';
 import { GUARDS, guardIn, withGuard } from './guards.ts';
@@ -35,7 +36,15 @@ export class ClusterRegistry {
       for (const stop of this.#stopWatching) stop();
       const reload = () =>
         void this.#reload().catch((error: unknown) => this.#surroundings.onError('reading the kubeconfig', error));
-      this.#stopWatching = [watchFiles(files, reload), this.#surroundings.store.watch(GUARDS, reload)];
+      const onProfile = (name: string | undefined) => {
+        reload();
+        if (name) this.#surroundings.publish({ type: 'changed', topic: ['cluster', name] });
+      };
+      this.#stopWatching = [
+        watchFiles(files, reload),
+        this.#surroundings.store.watch(GUARDS, reload),
+        watchProfiles(onProfile),
+      ];
     }
     await this.#reload();
   }
@@ -101,11 +110,12 @@ export class ClusterRegistry {
 
   async #load(): Promise<void> {
     const [kubeconfig, marks] = await Promise.all([readKubeconfig(this.#files), this.#surroundings.store.read(GUARDS)]);
+    const stopped = kubeconfig.problems.length > 0 ? [] : await contextsOfProfiles(kubeconfig.contexts);
     const before = this.#clusters;
     const changed = () => this.#publishing.add('clusters', PUBLISH_AFTER_MS);
     // A file that is being edited must not take its clusters, and the work on them, away.
     this.#clusters = new Map(kubeconfig.problems.length > 0 ? before : []);
-    for (const context of kubeconfig.contexts) {
+    for (const context of [...kubeconfig.contexts, ...stopped]) {
       const known = before.get(context.name);
       const isSame = known && isDeepStrictEqual(known.context, context);
       this.#clusters.set(context.name, isSame ? known : new ManagedCluster(context, this.#surroundings, changed));

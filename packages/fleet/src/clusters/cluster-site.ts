@@ -9,6 +9,8 @@ export interface ClusterSite {
   readonly writable: boolean;
   assertChangeable(confirm: string | undefined): Promise<void>;
   username(): Promise<string>;
+  /** As last seen, if the cluster has ever answered. */
+  kubernetesVersion(): Promise<string | undefined>;
   /** Looks at whether the cluster answers. */
   check(): Promise<void>;
 }

@@ -1,4 +1,5 @@
-import { type Distribution, listAt, recordAt, stringAt } from '@davit/api';
+import { type Distribution, recordAt, stringAt } from '@davit/api';
+import { isMarkedByMinikube } from '@davit/catalog';
 import type { KubeContext } from '@davit/kube';
 
 export interface Evidence {
@@ -24,12 +25,9 @@ export function distributionOf({
   const marked = (prefix: string) => keys.some((key) => key.startsWith(prefix));
   const provider = stringAt(node, 'spec', 'providerID') ?? '';
   const host = URL.canParse(context.server) ? new URL(context.server).hostname : '';
-  const madeByMinikube = listAt(context.cluster, 'extensions').some(
-    (entry) => stringAt(entry, 'extension', 'provider') === 'minikube.sigs.k8s.io',
-  );
   const signs: [Distribution, boolean][] = [
     ['OpenShift', servesOpenShift === true || marked('node.openshift.io/')],
-    ['minikube', madeByMinikube || marked('minikube.k8s.io/')],
+    ['minikube', isMarkedByMinikube(context) || marked('minikube.k8s.io/')],
     ['kOps', marked('kops.k8s.io/') || marked('addons.k8s.io/kops-controller')],
     ['EKS', version.includes('-eks-') || host.endsWith('.eks.amazonaws.com') || marked('eks.amazonaws.com/')],
     ['GKE', version.includes('-gke.') || marked('cloud.google.com/gke-')],

@@ -3,6 +3,7 @@ import { ClusterAccess } from '@davit/addons';
 import { type Cluster, DavitError, type Guard, stringAt } from '@davit/api';
 import { type KubeContext, mayPrompt } from '@davit/kube';
 import { ClusterAddons } from '../addons/cluster-addons.ts';
+import { withProfile } from '../minikube/profile-clusters.ts';
 import { Services } from '../services.ts';
 import type { Surroundings } from '../surroundings.ts';
 import type { ClusterSite } from './cluster-site.ts';
@@ -98,6 +99,10 @@ export class ManagedCluster implements ClusterSite {
     }
   }
 
+  async kubernetesVersion(): Promise<string | undefined> {
+    return this.#sighting.version ?? this.access.client.serverVersion().catch(() => undefined);
+  }
+
   /** Who the cluster takes us for. Older clusters cannot say. */
   async username(): Promise<string> {
     const review = await this.access.client.transport
@@ -123,7 +128,8 @@ export class ManagedCluster implements ClusterSite {
         this.#see({ status: 'slow', message: 'Still waiting for an answer.' });
     }, SLOW_AFTER_MS);
     if (before === 'unauthorized') this.access.client.transport.renewCredentials();
-    const sighting = await probe(this.access.client, this.context, signingIn ? SIGN_IN_PATIENCE_MS : PATIENCE_MS);
+    const patienceMs = signingIn ? SIGN_IN_PATIENCE_MS : PATIENCE_MS;
+    const sighting = await withProfile(this.context, await probe(this.access.client, this.context, patienceMs));
     clearTimeout(unanswered);
     const answered = sighting.version !== undefined;
     if (answered) this.#lastSeenAt = new Date().toISOString();
@@ -133,7 +139,7 @@ export class ManagedCluster implements ClusterSite {
     if (answered) this.addons.watchAll();
     // A refused sign-in is tried again only when someone asks, as each try may open a browser.
     if (prompts && sighting.status === 'unauthorized') return;
-    const inUse = this.#opened && sighting.status === 'unreachable';
+    const inUse = this.#opened && (sighting.status === 'unreachable' || sighting.status === 'stopped');
     this.#recheck = setTimeout(
       () => void this.check(),
       answered ? RECHECK_MS.answering : inUse ? RECHECK_MS.inUse : RECHECK_MS.other,

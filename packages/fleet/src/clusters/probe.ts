@@ -2,7 +2,7 @@ import { type Cluster, DavitError, listAt, messageOf, stringAt } from '@davit/ap
 import { hasStatus, type KubeClient, type KubeContext } from '@davit/kube';
 import { distributionOf } from './distribution.ts';
 
-export type Sighting = Pick<Cluster, 'status' | 'message' | 'id' | 'version' | 'distribution' | 'nodes'>;
+export type Sighting = Pick<Cluster, 'status' | 'message' | 'id' | 'version' | 'distribution' | 'nodes' | 'profile'>;
 
 export const SLOW_AFTER_MS = 2500;
 

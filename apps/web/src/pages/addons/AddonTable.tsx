@@ -1,7 +1,9 @@
 import type { AddonSummary } from '@davit/api';
 import { Link } from '@tanstack/react-router';
+import { Clock } from 'lucide-react';
 import { useState } from 'react';
 import type { Planner } from '../../data/use-planner.ts';
+import { Button } from '../../ui/Button.tsx';
 import { syncLooks } from '../../status/looks.ts';
 import { Status } from '../../status/Status.tsx';
 import { needsAttention, verdictOf } from '../../status/verdict.ts';
@@ -15,15 +17,14 @@ const columns =
 const urgency = (addon: AddonSummary) =>
   [addon.enabled, needsAttention(addon), verdictOf(addon).tone === 'bad'].filter(Boolean).length;
 
-export function AddonTable({
-  cluster,
-  addons,
-  planner,
-}: {
+interface RowContext {
   cluster: string;
-  addons: AddonSummary[];
   planner: Planner;
-}) {
+  /** Set while the cluster is away, when a toggle can only be queued. */
+  onQueue?: (toggle: { addon: string; action: 'enable' | 'disable' }) => void;
+}
+
+export function AddonTable({ addons, ...context }: RowContext & { addons: AddonSummary[] }) {
   // Problems come first, as they stood on arrival: a row never moves under the pointer.
   const [ranks] = useState(() => new Map(addons.map((addon) => [addon.name, urgency(addon)])));
   const rank = ({ name }: AddonSummary) => ranks.get(name) ?? 0;
@@ -38,39 +39,65 @@ export function AddonTable({
       </div>
       <ul aria-label="Addons" className="divide-y">
         {ordered.map((addon) => (
-          <AddonRow key={addon.name} cluster={cluster} addon={addon} planner={planner} />
+          <AddonRow key={addon.name} addon={addon} {...context} />
         ))}
       </ul>
     </div>
   );
 }
 
-function AddonRow({ cluster, addon, planner }: { cluster: string; addon: AddonSummary; planner: Planner }) {
-  const { name, enabled, sync, version, availableVersion } = addon;
+function AddonRow({ cluster, addon, planner, onQueue }: RowContext & { addon: AddonSummary }) {
+  const { name, enabled, sync, version, availableVersion, sources, enabledBy, queued } = addon;
   const verdict = verdictOf(addon);
+  const [chosen, setChosen] = useState<string>();
+  const source = (!enabled && chosen) || addon.source;
+  const isUsual = source === addon.source;
+  const reference = isUsual ? name : `${source}/${name}`;
+  function toggle() {
+    if (onQueue) onQueue({ addon: reference, action: enabled ? 'disable' : 'enable' });
+    else if (enabled) planner.toggle(addon);
+    else planner.enable(reference, name);
+  }
+  const adopt = () =>
+    planner.review(`adopt ${name}`, { action: 'enable', addons: [{ addon: `${source}/${name}` }], adopt: true });
   return (
     <li className={`relative grid items-center gap-y-1 py-2 hover:bg-sunken/60 ${columns}`}>
       <div className="z-1">
-        <Switch aria-label={name} on={enabled} busy={planner.busyWith === name} onClick={() => planner.toggle(addon)} />
+        <Switch aria-label={name} on={enabled} busy={planner.busyWith === name} onClick={toggle} />
       </div>
       <div>
         <p className="flex flex-wrap items-baseline gap-x-2">
           <Link
             to="/clusters/$cluster/addons/$addon"
-            params={{ cluster, addon: name }}
+            params={{ cluster, addon: reference }}
             className="font-semibold wrap-anywhere after:absolute after:inset-0"
           >
             {name}
           </Link>
           <span className="text-xs text-muted">
-            {version} {availableVersion && availableVersion !== version && `→ ${availableVersion}`}
+            {isUsual && version} {availableVersion && availableVersion !== version && `→ ${availableVersion}`}
           </span>
+          {sources && !enabled ? (
+            <select
+              aria-label={`Source of ${name}`}
+              value={source}
+              onChange={(event) => setChosen(event.target.value)}
+              className="z-1 min-h-6 rounded border bg-surface px-1 text-xs text-muted"
+            >
+              {sources.map((each) => (
+                <option key={each}>{each}</option>
+              ))}
+            </select>
+          ) : (
+            source !== 'builtin' && <Tag>{source}</Tag>
+          )}
           {addon.enabledByDefault && !enabled && <Tag>default</Tag>}
         </p>
-        <p className="text-xs text-muted">{addon.description}</p>
+        <p className="text-xs text-muted">{isUsual ? addon.description : `As ${source} provides it.`}</p>
       </div>
-      <div className={`max-lg:col-start-2 ${enabled ? '' : 'max-lg:hidden'}`}>
-        {enabled ? <Status look={verdict} /> : <span className="text-muted">Off</span>}
+      <div className={`max-lg:col-start-2 ${enabled || queued ? '' : 'max-lg:hidden'}`}>
+        {queued && <Status look={{ label: `${capitalize(queued)} queued`, icon: Clock, tone: 'info' }} />}
+        {!queued && (enabled ? <Status look={verdict} /> : <span className="text-muted">Off</span>)}
         {verdict.tone !== 'ok' && (
           <p
             className={`text-xs wrap-anywhere text-muted ${verdict.tone === 'info' ? 'lg:truncate' : 'lg:line-clamp-3'}`}
@@ -79,7 +106,19 @@ function AddonRow({ cluster, addon, planner }: { cluster: string; addon: AddonSu
           </p>
         )}
       </div>
-      <div className="max-lg:col-start-2 max-lg:empty:hidden">{sync && <Status look={syncLooks[sync]} />}</div>
+      <div className="max-lg:col-start-2 max-lg:empty:hidden">
+        {sync && !enabledBy && <Status look={syncLooks[sync]} />}
+        {enabledBy && !addon.handedOver && !onQueue && (
+          <Button
+            aria-label={`Adopt ${name}`}
+            busy={planner.busyWith === `adopt ${name}`}
+            onClick={adopt}
+            className="relative"
+          >
+            Adopt
+          </Button>
+        )}
+      </div>
       <div className="truncate text-muted max-lg:hidden">{capitalize(addon.category)}</div>
     </li>
   );

@@ -4,6 +4,7 @@ import { getRouteApi } from '@tanstack/react-router';
 import { ListChecks, Plus, SearchX } from 'lucide-react';
 import { lazy, Suspense, useState } from 'react';
 import { addonsQuery } from '../../data/queries.ts';
+import { isAnswering, useCluster } from '../../data/use-cluster.ts';
 import { usePlanner } from '../../data/use-planner.ts';
 import { needsAttention } from '../../status/verdict.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -16,6 +17,7 @@ import { capitalize, listed } from '../../ui/wording.ts';
 import { AddonTable } from './AddonTable.tsx';
 
 const AddAddonDialog = lazy(() => import('./AddAddonDialog.tsx'));
+const QueueDialog = lazy(() => import('../cluster/QueueDialog.tsx'));
 const route = getRouteApi('/clusters/$cluster/addons');
 
 const views = [
@@ -38,6 +40,9 @@ function Catalogue({ cluster, addons }: { cluster: string; addons: AddonSummary[
   const navigate = route.useNavigate();
   const planner = usePlanner(cluster);
   const [adding, setAdding] = useState(false);
+  const standing = useCluster(cluster);
+  const isAway = standing !== undefined && !isAnswering(standing);
+  const [toggle, setToggle] = useState<{ addon: string; action: 'enable' | 'disable' }>();
   const filter = (change: typeof search) =>
     void navigate({ search: (old) => ({ ...old, ...change }), replace: true, resetScroll: false });
 
@@ -75,7 +80,7 @@ function Catalogue({ cluster, addons }: { cluster: string; addons: AddonSummary[
           onChoose={(show) => filter({ show })}
         />
         <div className="flex gap-2 lg:ml-auto">
-          {defaults.length > 0 && (
+          {defaults.length > 0 && !isAway && (
             <Button
               icon={ListChecks}
               title={listed(defaults)}
@@ -85,20 +90,23 @@ function Catalogue({ cluster, addons }: { cluster: string; addons: AddonSummary[
               Enable the defaults
             </Button>
           )}
-          <Button icon={Plus} onClick={() => setAdding(true)}>
+          <Button icon={Plus} onClick={() => (isAway ? setToggle({ addon: '', action: 'enable' }) : setAdding(true))}>
             Add an addon
           </Button>
         </div>
       </div>
       <ErrorNotice title="Could not make a plan" error={planner.error} className="sticky top-14 z-10" />
       {shown.length > 0 ? (
-        <AddonTable cluster={cluster} addons={shown} planner={planner} />
+        <AddonTable cluster={cluster} addons={shown} planner={planner} onQueue={isAway ? setToggle : undefined} />
       ) : (
         <EmptyState icon={SearchX} title={matching.length > 0 ? nothingIn[view.id] : 'No addon matches'}>
           <Button onClick={() => void navigate({ search: {} })}>Show all addons</Button>
         </EmptyState>
       )}
       <Suspense>{adding && <AddAddonDialog cluster={cluster} onClose={() => setAdding(false)} />}</Suspense>
+      <Suspense>
+        {toggle && <QueueDialog cluster={cluster} initial={toggle} onClose={() => setToggle(undefined)} />}
+      </Suspense>
     </>
   );
 }

@@ -1,8 +1,8 @@
 import type { Cluster } from '@davit/api';
 import { useQuery } from '@tanstack/react-query';
 import { Link, Outlet, useMatches, useParams } from '@tanstack/react-router';
-import { Compass, RotateCw } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { Clock, Compass, RotateCw } from 'lucide-react';
+import { lazy, Suspense, useEffect, useState } from 'react';
 import { explain } from '../../data/api.ts';
 import { queryClient } from '../../data/cache.ts';
 import { clustersQuery, scopes, sessionQuery } from '../../data/queries.ts';
@@ -14,6 +14,9 @@ import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Loading, QueryView } from '../../ui/QueryView.tsx';
 import { ClusterHeader } from './ClusterHeader.tsx';
+import { QueuePanel } from './QueuePanel.tsx';
+
+const QueueDialog = lazy(() => import('./QueueDialog.tsx'));
 
 /** Surrounds every page of a cluster, and deals for all of them with a cluster that does not answer. */
 export function ClusterFrame() {
@@ -47,6 +50,9 @@ function KnownCluster({ cluster }: { cluster: Cluster }) {
   }, [reachableOnEntry, open]);
 
   const answering = isAnswering(cluster);
+  const [queueing, setQueueing] = useState(false);
+  // A stopped cluster's addons are listed from its profile.
+  const showsProfile = status === 'stopped' && tab === 'Addons';
   const hasData = queryClient.getQueriesData({ queryKey: scopes.cluster(name) }).some(([, data]) => data);
   const look = reachabilityLooks[status];
   const message = error ? explain(error) : cluster.message;
@@ -57,16 +63,22 @@ function KnownCluster({ cluster }: { cluster: Cluster }) {
   );
 
   return (
-    <div data-stale={!answering} className="contents">
+    <div data-stale={!answering && !showsProfile} className="contents">
       {tab && <ClusterHeader cluster={cluster} tab={tab} />}
-      {!answering && hasData && (
+      {showsProfile && (
+        <Notice tone="info" icon={look.icon} title={`${name} is stopped`} action={retry}>
+          {message} Until then, this list shows what its profile says, and toggles are queued.
+        </Notice>
+      )}
+      {!answering && hasData && !showsProfile && (
         <Notice tone="warn" icon={look.icon} title={`${name}: ${look.label.toLowerCase()}`} action={retry} live>
           <p>{message}</p>
           What you see is stale{lastSeenAt && ': the cluster last answered '}
           {lastSeenAt && <Age at={lastSeenAt} />}.
         </Notice>
       )}
-      {answering || hasData ? (
+      {tab === 'Addons' && <QueuePanel cluster={name} answering={answering} />}
+      {answering || hasData || showsProfile ? (
         <Outlet />
       ) : (
         <EmptyState
@@ -77,8 +89,14 @@ function KnownCluster({ cluster }: { cluster: Cluster }) {
           detail={`${message ?? 'Waiting for its first answer.'}\n${advice[status] ?? 'This page fills in as soon as it answers.'}`}
         >
           {retry}
+          {(status === 'unreachable' || status === 'stopped') && (
+            <Button icon={Clock} onClick={() => setQueueing(true)}>
+              Queue a change
+            </Button>
+          )}
         </EmptyState>
       )}
+      <Suspense>{queueing && <QueueDialog cluster={name} onClose={() => setQueueing(false)} />}</Suspense>
     </div>
   );
 }

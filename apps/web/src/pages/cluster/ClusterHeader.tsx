@@ -7,8 +7,19 @@ import { Tabs } from '../../ui/Tabs.tsx';
 import { GuardMenu } from './GuardMenu.tsx';
 import { NodeCount } from './NodeCount.tsx';
 
+function profileFacts({ driver, runtime, cpus, memoryMb, imageRepository }: NonNullable<Cluster['profile']>): string {
+  const facts = [
+    driver && `${driver} driver`,
+    runtime,
+    cpus && `${cpus} CPUs`,
+    memoryMb && `${memoryMb} MB`,
+    imageRepository && `images from ${imageRepository}`,
+  ];
+  return facts.filter(Boolean).join(', ');
+}
+
 export function ClusterHeader({ cluster, tab }: { cluster: Cluster; tab: string }) {
-  const { name, status, version, distribution, nodes } = cluster;
+  const { name, status, version, distribution, nodes, profile } = cluster;
   const { clusterTabs } = useDestinations();
   return (
     <div className="flex flex-col gap-1">
@@ -28,6 +39,7 @@ export function ClusterHeader({ cluster, tab }: { cluster: Cluster; tab: string 
         ) : (
           distribution
         )}
+        {profile && <span>{profileFacts(profile)}</span>}
       </p>
       <Tabs label="Cluster" tabs={clusterTabs} current={tab} />
     </div>

@@ -1,0 +1,65 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Clock } from 'lucide-react';
+import { api } from '../../data/api.ts';
+import { usePlanner } from '../../data/use-planner.ts';
+import { actionWords, phaseLooks } from '../../status/looks.ts';
+import { Status } from '../../status/Status.tsx';
+import { Age } from '../../ui/Age.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { ErrorNotice } from '../../ui/Notice.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+
+/** The toggles that wait for a cluster. Nothing is drawn while there are none. */
+export function QueuePanel({ cluster, answering }: { cluster: string; answering: boolean }) {
+  const queue = useQuery({ queryKey: ['queue', cluster], queryFn: () => api('listQueue', { cluster }, {}) });
+  const planner = usePlanner(cluster);
+  const cancel = useMutation({ mutationFn: (addon: string) => api('cancelToggle', { cluster, addon }, {}) });
+  const review = useMutation({
+    mutationFn: (addon: string) => api('reviewToggle', { cluster, addon }, {}),
+    onSuccess: (plan) => planner.show(plan),
+  });
+  if (!queue.data?.length) return null;
+  return (
+    <Panel title="Queued changes">
+      <ul className="divide-y">
+        {queue.data.map(({ addon, action, queuedAt, heldBecause }) => (
+          <li key={addon} className="flex flex-wrap items-center gap-x-4 gap-y-1 px-4 py-2">
+            <div className="min-w-0 grow basis-56 wrap-anywhere">
+              <p className="font-semibold">
+                {actionWords[action].verb} {addon}
+              </p>
+              <p className="text-xs text-muted">
+                Queued <Age at={queuedAt} />. {heldBecause}
+              </p>
+            </div>
+            <Status
+              look={
+                heldBecause
+                  ? phaseLooks.NeedsReview
+                  : { label: answering ? 'Being applied' : 'Waits for the cluster', icon: Clock, tone: 'info' }
+              }
+            />
+            {heldBecause && answering && (
+              <Button
+                aria-label={`Review ${addon}`}
+                busy={review.isPending && review.variables === addon}
+                onClick={() => review.mutate(addon)}
+              >
+                Review
+              </Button>
+            )}
+            <Button
+              aria-label={`Cancel ${addon}`}
+              busy={cancel.isPending && cancel.variables === addon}
+              onClick={() => cancel.mutate(addon)}
+            >
+              Cancel
+            </Button>
+          </li>
+        ))}
+      </ul>
+      <ErrorNotice title="Could not cancel it" error={cancel.error} className="m-3" />
+      <ErrorNotice title="Could not make a plan" error={review.error} className="m-3" />
+    </Panel>
+  );
+}

@@ -1,0 +1,87 @@
+import { type AddonController, type AddonMonitor, type AddonState, isEnabled } from '@davit/addons';
+import type { AddonInfo, AddonSummary } from '@davit/api';
+import type { LoadedAddon, Target } from '@davit/catalog';
+import type { ClusterSite } from '../clusters/cluster-site.ts';
+import { enabledByMinikube, type MinikubeAddons } from '../minikube/minikube-addons.ts';
+import { entriesOf } from '../queue/entries.ts';
+import type { Surroundings } from '../surroundings.ts';
+import { availableSummary, infoOf, recordedSummary } from './summaries.ts';
+
+interface Parts {
+  monitor: AddonMonitor;
+  controller: AddonController;
+  minikube: MinikubeAddons;
+}
+
+interface Entry {
+  summary: AddonSummary;
+  info: AddonInfo;
+  state?: AddonState;
+}
+
+/** One entry for each addon name, from Davit's records, the sources, the minikube profile and the queue. */
+export class AddonListing {
+  readonly #site: ClusterSite;
+  readonly #surroundings: Surroundings;
+  readonly #parts: Parts;
+
+  constructor(site: ClusterSite, surroundings: Surroundings, parts: Parts) {
+    this.#site = site;
+    this.#surroundings = surroundings;
+    this.#parts = parts;
+  }
+
+  async all(): Promise<AddonSummary[]> {
+    return (await this.#entries()).map(({ summary }) => summary);
+  }
+
+  async entry(name: string): Promise<Entry | undefined> {
+    return (await this.#entries(name))[0];
+  }
+
+  async #entries(only?: string): Promise<Entry[]> {
+    const { monitor, minikube } = this.#parts;
+    const [recorded, listed, inProfile, queue] = await Promise.all([
+      monitor.names().catch((error: unknown) => minikube.noneIfStopped(error)),
+      this.#surroundings.catalog.list(),
+      minikube.enabledInProfile(),
+      entriesOf(this.#surroundings.store, this.#site.name),
+    ]);
+    const [prefersMinikube, kubernetesVersion] = await Promise.all([
+      minikube.isMinikube(),
+      // What a channel offers depends on it.
+      recorded.length > 0 ? this.#site.kubernetesVersion() : undefined,
+    ]);
+    const names = only ? [only] : [...new Set([...recorded, ...listed.map(({ info }) => info.name)])].sort();
+    const entries = names.map(async (name) => {
+      const offers = listed.filter(({ info }) => info.name === name);
+      const bare = offers.find(({ info }) => (info.source === 'minikube') === prefersMinikube) ?? offers[0];
+      const entry = await this.#entryFor(recorded.includes(name) ? await monitor.state(name) : undefined, bare, {
+        kubernetesVersion,
+      });
+      if (!entry) return [];
+      const isMinikubes = !entry.summary.enabled && inProfile.includes(name);
+      const summary = {
+        ...entry.summary,
+        ...(isMinikubes && enabledByMinikube(name)),
+        sources: offers.length > 1 ? offers.map(({ info }) => info.source) : undefined,
+        queued: queue.find(({ addon }) => addon === name)?.request.action,
+      };
+      return [{ ...entry, summary }];
+    });
+    return (await Promise.all(entries)).flat();
+  }
+
+  /** `bare` is the addon that the name alone would enable. */
+  async #entryFor(
+    state: AddonState | undefined,
+    bare: LoadedAddon | undefined,
+    target: Target,
+  ): Promise<Entry | undefined> {
+    if (!state) return bare && { summary: availableSummary(bare.info), info: bare.info };
+    const installed = bare && !isEnabled(state.addon) ? undefined : state.revision?.info;
+    const offered = installed ? await this.#surroundings.catalog.offered(installed, target) : bare;
+    const summary = recordedSummary(state, offered, this.#parts.controller.noteOn(state.addon));
+    return { summary, info: infoOf(state, offered), state };
+  }
+}

@@ -1,0 +1,16 @@
+import type { Plan } from '@davit/api';
+import { describe } from '@davit/manifest';
+
+/** Why a plan that nobody has read may not go ahead: a blocker, a replacement, or a deletion nobody asked for. */
+export function objectionTo({ addons }: Pick<Plan, 'addons'>): string | undefined {
+  const objections = addons.flatMap(({ action: toggle, blockers, objects }) => [
+    ...blockers.map(({ message }) => message),
+    ...objects.flatMap(({ action, ref, dataLoss, hook }) => {
+      if (hook) return [];
+      if (action === 'replace') return [`It would replace ${describe(ref)}.`];
+      const isUnexpected = action === 'delete' && (dataLoss || toggle !== 'disable');
+      return isUnexpected ? [`It would delete ${describe(ref)}${dataLoss ? ', with data' : ''}.`] : [];
+    }),
+  ]);
+  return objections[0];
+}
