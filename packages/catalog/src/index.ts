@@ -8,3 +8,5 @@ export { recognise } from './sources/recognise.ts';
 export { IMAGE_LIST, saveAddons } from './sources/save.ts';
 export { shownLocation as shownSourceLocation } from './sources/shown-location.ts';
 export { newestFirst } from './helm/chart-repository.ts';
+export { suggestion } from './suggestion.ts';
+export { plainMessage } from './definition.ts';

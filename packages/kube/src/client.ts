@@ -76,11 +76,11 @@ export class KubeClient {
     }
   }
 
-  /** A whole list, and the version from which to watch it. */
-  async snapshot(query: ListQuery, signal?: AbortSignal): Promise<Snapshot> {
+  /** A whole list, and the version from which to watch it. `keep` can shrink each object as its page arrives. */
+  async snapshot(query: ListQuery, signal?: AbortSignal, keep = (object: KubeObject) => object): Promise<Snapshot> {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.#pages(query, signal);
+        return await this.#pages(query, signal, keep);
       } catch (error) {
         // The token for the next page has lapsed.
         if (!hasStatus(error, 410)) throw error;
@@ -89,7 +89,11 @@ export class KubeClient {
     }
   }
 
-  async #pages(query: ListQuery, signal?: AbortSignal): Promise<Snapshot> {
+  async #pages(
+    query: ListQuery,
+    signal: AbortSignal | undefined,
+    keep: (object: KubeObject) => KubeObject,
+  ): Promise<Snapshot> {
     const { apiVersion, kind, labelSelector, fieldSelector } = query;
     const path = await this.pathOf(query);
     const accept = query.metadataOnly ? metadataOnly('PartialObjectMetadataList') : undefined;
@@ -99,7 +103,7 @@ export class KubeClient {
       const paging = { limit: PAGE_SIZE, continue: stringAt(page, 'metadata', 'continue') };
       page = await this.transport.json({ path, accept, signal, query: { labelSelector, fieldSelector, ...paging } });
       // Items of built-in lists carry no kind.
-      for (const item of listAt(page, 'items')) items.push({ ...(item as KubeObject), apiVersion, kind });
+      for (const item of listAt(page, 'items')) items.push(keep({ ...(item as KubeObject), apiVersion, kind }));
     } while (stringAt(page, 'metadata', 'continue'));
     return { items, resourceVersion: stringAt(page, 'metadata', 'resourceVersion') ?? '' };
   }

@@ -2,3 +2,5 @@ export { type Condition, withTransitionTimes } from './conditions.ts';
 export { Lease, LeaseLost } from './lease.ts';
 export { NotYet, type RetryOptions, retrying } from './retry.ts';
 export { WorkQueue } from './work-queue.ts';
+export { hasFinalizer, setFinalizer } from './finalizers.ts';
+export { isKnownDead, newHolderIdentity } from './holder.ts';

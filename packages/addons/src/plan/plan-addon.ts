@@ -1,6 +1,7 @@
 import type { AddonAction, AddonPlan, Finding } from '@davit/api';
-import { describe, keyOf, type Revision, revisionDigest } from '@davit/manifest';
+import { describe, keyOf, type Revision, refOf, revisionDigest } from '@davit/manifest';
 import { archivedForm, helmRecordsOf } from '../objects/helm-records.ts';
+import { byKey } from '../objects/lookup.ts';
 import { receiptState } from '../objects/receipt.ts';
 import {
   type Addon,
@@ -111,7 +112,10 @@ async function planWork(planning: Planning, draft: Draft, subject: Subject): Pro
     (other) => other !== addon && !leaving.some(({ plan }) => plan.name === other.name),
   );
   const going = new Set(leaving.flatMap((other) => other.draft.grants.delete.map(({ object }) => object)));
-  await planLeftovers(planning, draft, { addon: { name, status }, revision, others, going });
+  // An operation that has only just been approved has not recorded what it goes on to create.
+  const promised = addon && progressOf(addon).phase === 'Running' ? (subject.latest?.objects ?? []).map(refOf) : [];
+  const inventory = [...byKey([...promised, ...status.inventory]).values()];
+  await planLeftovers(planning, draft, { addon: { name, status: { ...status, inventory } }, revision, others, going });
   await planSwitches(planning, draft, addon, revision);
   if (receipt && record) await planReceipt(planning, draft, receipt, record, revision);
   for (const { kind, namespaces, labelSelector, fieldSelector } of revision?.pruneRules ?? []) {

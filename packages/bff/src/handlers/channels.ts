@@ -1,5 +1,6 @@
 import type { Fleet } from '@davit/fleet';
-import { ChannelSources, ChannelUpdates, ClusterChannels } from '@davit/fleet/channels';
+import { ChannelUpdates, ClusterChannels } from '@davit/fleet/channels';
+import { Sources } from '@davit/fleet/sources';
 import type { Handlers } from './handler.ts';
 
 const servicesOf = (fleet: Fleet, { cluster }: { cluster: string }) => fleet.clusters.open(cluster).services;
@@ -13,11 +14,11 @@ export const channelHandlers = {
   planOrphanRemoval: async (fleet, at, { name }) =>
     (await servicesOf(fleet, at).get(ChannelUpdates).planRemoval(name, {})).plan,
   async addChannel(fleet, _at, { name, location }) {
-    await fleet.services.get(ChannelSources).put(name, location);
+    await fleet.services.get(Sources).add({ name, location, kind: 'channel', replace: true });
     return {};
   },
   async removeChannel(fleet, at) {
-    await fleet.services.get(ChannelSources).remove(at.channel);
+    await fleet.services.get(Sources).remove(at.channel);
     return {};
   },
 } satisfies Partial<Handlers>;

@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
 import { DavitError, messageOf, numberAt, stringAt } from '@davit/api';
-import { readBytes } from './bytes.ts';
+import { readBytes } from '../addon-files.ts';
 
 const TIMEOUT_MS = 60_000;
 

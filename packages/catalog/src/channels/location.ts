@@ -1,9 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { DavitError } from '@davit/api';
-import { unreadable } from '../addon-files.ts';
-import { readBytes } from './bytes.ts';
-import { download } from '../download.ts';
+import { readBytes, unreadable } from '../addon-files.ts';
+import { downloadBytes } from '../download.ts';
 
 const SCHEME = /^[a-z][a-z\d+.-]+:\/\//i;
 const BUCKET_PROTOCOLS = ['s3:', 'gs:'];
@@ -49,7 +48,7 @@ export function manifestLocation(manifest: string, channel: URL): URL {
 
 export async function readLocation(url: URL): Promise<Uint8Array> {
   if (url.protocol === 'file:') return readBytes(createReadStream(url), labelOf(url)).catch(unreadable(labelOf(url)));
-  if (!BUCKET_PROTOCOLS.includes(url.protocol)) return Buffer.from(await download(url));
+  if (!BUCKET_PROTOCOLS.includes(url.protocol)) return downloadBytes(url);
   const { readFromBucket } = await import('./buckets.ts');
   return readFromBucket(url, labelOf(url));
 }

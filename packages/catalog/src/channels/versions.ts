@@ -12,7 +12,7 @@ const OPERATORS = {
   '>=': '>=',
 } as const;
 const COMPARISON = /^([<>!=]=?|)(\d.*)$/;
-const WILDCARD = /^(\d+)(?:\.(\d+))?\.x(?:\.x)?$/;
+const WILDCARD = /^(\d{1,15})(?:\.(\d{1,15}))?\.x(?:\.x)?$/;
 
 type Test = (version: SemVer) => boolean;
 

@@ -156,7 +156,8 @@ export class IntentResolver {
     const listed =
       stored && !this.#enabled(reference) && (await this.#catalog.list()).some(({ info }) => info.name === reference);
     if (stored && !listed) {
-      if (stored.info.source !== 'stdin') return this.#catalog.load(stored.info.reference, { name: name ?? reference });
+      if (stored.info.source !== 'stdin')
+        return this.#catalog.load(stored.info.reference, { name: name ?? reference, target: this.#target });
       throw new DavitError(
         'invalid-input',
         `${reference} came from standard input. Give its manifests again, or sync it.`,
@@ -166,7 +167,9 @@ export class IntentResolver {
     // One that was installed under a former name is upgraded in place.
     const former =
       name ?? (this.#enabled(addon.info.name) ? undefined : addon.info.formerNames.find((old) => this.#enabled(old)));
-    return former && former !== addon.info.name ? this.#catalog.load(reference, { name: former }) : addon;
+    return former && former !== addon.info.name
+      ? this.#catalog.load(reference, { name: former, target: this.#target })
+      : addon;
   }
 
   /** Accepts all that `enable` does, so that the same word switches an addon on and off. */

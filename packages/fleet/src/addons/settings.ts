@@ -26,7 +26,7 @@ export function settingsFor(
   );
   const merged = {
     namespace: choice.namespace ?? base.namespace,
-    values: recordAt(withoutNulls(values)),
+    values: recordAt(withoutNulls(values, base.values, fieldAt(info.valuesSchema, 'x-chart-defaults') !== undefined)),
     images: withoutBlanks({ ...base.images, ...choice.images }),
     registries: withoutBlanks({ ...base.registries, ...choice.registries }),
     imageRepository: choice.imageRepository ?? base.imageRepository,
@@ -46,12 +46,13 @@ export function mergeValues(base: unknown, layer: unknown): unknown {
   return { ...recordAt(base), ...Object.fromEntries(merged) };
 }
 
-/** Null is how a user removes a stored value. */
-function withoutNulls(value: unknown): unknown {
+/** Null is how a user removes a stored value. Where none is stored, a chart takes it as removing its own default. */
+function withoutNulls(value: unknown, stored: unknown, isChart: boolean): unknown {
   if (!isRecord(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).flatMap(([key, item]) => (item === null ? [] : [[key, withoutNulls(item)]])),
+  const kept = Object.entries(value).filter(
+    ([key, item]) => item !== null || (isChart && (fieldAt(stored, key) ?? null) === null),
   );
+  return Object.fromEntries(kept.map(([key, item]) => [key, withoutNulls(item, fieldAt(stored, key), isChart)]));
 }
 
 function unmasked(value: unknown, stored: unknown, path: (string | number)[]): unknown {

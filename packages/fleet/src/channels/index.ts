@@ -3,4 +3,3 @@ export { type ChannelUpdate, ChannelUpdates } from './channel-updates.ts';
 export { labelControlPlaneNode } from './node-labels.ts';
 export { readInstalled } from './standing.ts';
 export { ClusterChannels } from './cluster-channels.ts';
-export { ChannelSources } from './configured.ts';

@@ -38,7 +38,11 @@ export default function SettingsTab({ cluster, addon }: AddonProps) {
 
   function review() {
     submitted.set(entry.key, draft);
-    planner.review('settings', { action: 'enable', addons: [{ addon: addon.name, ...settings }], resetValues: true });
+    planner.review('settings', {
+      action: 'enable',
+      addons: [{ addon: addon.enabled ? addon.name : addon.info.reference, name: addon.name, ...settings }],
+      resetValues: true,
+    });
   }
 
   return (

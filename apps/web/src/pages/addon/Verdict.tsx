@@ -65,7 +65,17 @@ export function Verdict({ planner, ...props }: AddonProps & { planner: Planner }
 
 function nextSteps({ addon }: AddonProps, planner: Planner) {
   const { name, version, availableVersion } = addon;
-  const enable = (subject: string) => planner.enable(name, subject);
+  const { reference, source } = addon.info;
+  // The bare name may mean another source's addon, and a pinned reference would stay at its version.
+  const isListed = reference.startsWith(`${source}/`);
+  const repinned = isListed && availableVersion ? reference.replace(/@[^@/]+$/, `@${availableVersion}`) : reference;
+  const enable = (subject: string) =>
+    repinned === reference
+      ? planner.enable(
+          reference === `${source}/${name}` && !addon.enabled && source !== 'builtin' ? reference : name,
+          subject,
+        )
+      : planner.review(subject, { action: 'enable', addons: [{ addon: repinned, name }] });
   const sync = (subject: string) => planner.review(subject, { action: 'sync', names: [name] });
   const disable = (subject: string) => planner.review(subject, { action: 'disable', names: [name] });
   if (!addon.enabled) return [{ label: 'Enable…', run: enable }];
