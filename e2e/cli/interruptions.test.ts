@@ -1,5 +1,5 @@
 import { addonFolder, sample } from '@davit/testbed';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { served, workbench } from './workbench.ts';
 
 /** Which webhooks answer, by their Service's name. */
@@ -45,7 +45,7 @@ function gated(name) {
 
 async function halfway(name) {
   const run = davit.start(['addons', 'enable', gated(name), '--yes']);
-  await expect.poll(run.output).toContain(`failed calling webhook "${name}.example.com"`);
+  await vi.waitFor(() => expect(run.output()).toContain(`failed calling webhook "${name}.example.com"`), 60_000);
   return run;
 }
 

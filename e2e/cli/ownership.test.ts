@@ -69,7 +69,7 @@ describe.concurrent('with other people in the cluster', () => {
     expect(await get('crd', 'widgets.store.example')).toBeUndefined();
   });
 
-  test("a StatefulSet's claims are named in the plan, and go only with the data", async () => {
+  test("a StatefulSet's claims are named in the plan, and go only with the data", async ({ expect }) => {
     const { spec, ...set } = sample.deployment('default/db');
     const volumeClaimTemplates = [{ metadata: { name: 'data' }, spec: sample.claim('data', 'none').spec }];
     await enable(
