@@ -1,1 +1,35 @@
-export const rolloutContracts = {};
+import { z } from 'zod';
+import { Consents } from '../plan.ts';
+import { FleetApproval, FleetReview, Rollout, RolloutRequest, Steering } from './rollout.ts';
+import { AddonComparison, MatrixRow, UpgradeCheck } from './survey.ts';
+
+export * from './rollout.ts';
+export * from './survey.ts';
+
+const nothing = z.object({});
+
+export const rolloutContracts = {
+  getMatrix: { summary: "Every cluster's enabled addons, as last seen", input: nothing, output: z.array(MatrixRow) },
+  compareAddon: {
+    summary: "One addon's values and manifests on two clusters",
+    input: z.object({ addon: z.string(), left: z.string(), right: z.string() }),
+    output: AddonComparison,
+  },
+  checkUpgrade: {
+    summary: 'The installed addons that a Kubernetes version would break',
+    input: z.object({ kubernetesVersion: z.string() }),
+    output: UpgradeCheck,
+  },
+  createFleetReview: { summary: 'Plan a rollout; nothing is written', input: RolloutRequest, output: FleetReview },
+  getFleetReview: { summary: 'A review made in the last hour', input: nothing, output: FleetReview },
+  reviseFleetReview: { summary: 'Plan the same renderings with other consents', input: Consents, output: FleetReview },
+  approveFleetReview: { summary: 'Start, resume or roll back as reviewed', input: FleetApproval, output: Rollout },
+  listRollouts: { summary: 'Recent rollouts, newest first', input: nothing, output: z.array(Rollout) },
+  getRollout: { summary: "A rollout's progress on each cluster", input: nothing, output: Rollout },
+  steerRollout: { summary: 'Pause, resume or abort a rollout', input: z.object({ action: Steering }), output: Rollout },
+  reviewRollout: {
+    summary: 'Plan what is left of a rollout, or its rollback',
+    input: z.object({ purpose: FleetReview.shape.purpose.exclude(['start']) }),
+    output: FleetReview,
+  },
+};

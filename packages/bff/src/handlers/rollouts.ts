@@ -1,3 +1,22 @@
+import type { Fleet } from '@davit/fleet';
+import { checkUpgrade, compareAddon, Rollouts, readMatrix } from '@davit/fleet/rollouts';
 import type { Handlers } from './handler.ts';
 
-export const rolloutHandlers = {} satisfies Partial<Handlers>;
+const rolloutsOf = (fleet: Fleet) => fleet.services.get(Rollouts);
+
+export const rolloutHandlers = {
+  getMatrix: (fleet) => readMatrix(fleet),
+  compareAddon: (fleet, _at, sides) => compareAddon(fleet, sides),
+  checkUpgrade: (fleet, _at, { kubernetesVersion }) =>
+    checkUpgrade(fleet.catalog, fleet.clusters.all(), kubernetesVersion),
+
+  createFleetReview: async (fleet, _at, request) => (await rolloutsOf(fleet).review(request)).review,
+  getFleetReview: (fleet, at) => rolloutsOf(fleet).proposal(at.review).review,
+  reviseFleetReview: async (fleet, at, consents) => (await rolloutsOf(fleet).revise(at.review, consents)).review,
+  approveFleetReview: (fleet, at, approval) => rolloutsOf(fleet).approve(at.review, approval),
+
+  listRollouts: (fleet) => rolloutsOf(fleet).list(),
+  getRollout: (fleet, at) => rolloutsOf(fleet).get(at.rollout),
+  steerRollout: (fleet, at, { action }) => rolloutsOf(fleet).steer(at.rollout, action),
+  reviewRollout: async (fleet, at, { purpose }) => (await rolloutsOf(fleet).reviewAgain(at.rollout, purpose)).review,
+} satisfies Partial<Handlers>;

@@ -1,3 +1,12 @@
 import type { Fleet } from '../fleet.ts';
+import { Lookout } from './lookout.ts';
 
-export function resumeRollouts(_fleet: Fleet): void {}
+export { compareAddon } from './comparison.ts';
+export { readMatrix } from './matrix.ts';
+export type { Proposal } from './proposal.ts';
+export { Rollouts } from './rollouts.ts';
+export { checkUpgrade } from './upgrade-check.ts';
+
+export function resumeRollouts(fleet: Fleet): void {
+  fleet.services.get(Lookout).start();
+}

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { AddonSummary } from '../addon.ts';
+import { ListedObject, ObjectDiff, ObjectRef } from '../object.ts';
+
+export const MatrixCell = AddonSummary.pick({ name: true, version: true, health: true, sync: true, reason: true });
+export type MatrixCell = z.infer<typeof MatrixCell>;
+
+export const MatrixRow = z.object({
+  cluster: z.string(),
+  /** The enabled addons, as last seen. Absent until the cluster has answered. */
+  addons: z.array(MatrixCell).optional(),
+  /** Why they cannot be read. */
+  problem: z.string().optional(),
+});
+export type MatrixRow = z.infer<typeof MatrixRow>;
+
+/** `before` is the left cluster's side, and `after` the right one's. Both are masked. */
+export const AddonComparison = z.object({
+  versions: z.object({ left: z.string().nullable(), right: z.string().nullable() }),
+  values: ObjectDiff,
+  /** Only those that differ. */
+  objects: z.array(ListedObject.extend({ diff: ObjectDiff })),
+  identical: z.int(),
+});
+export type AddonComparison = z.infer<typeof AddonComparison>;
+
+export const UpgradeFinding = z.object({
+  cluster: z.string(),
+  addon: z.string(),
+  version: z.string(),
+  removedApis: z.array(z.object({ ref: ObjectRef, removedIn: z.string(), replacement: z.string().optional() })),
+  /** The addon's range, where the Kubernetes version falls outside it. */
+  outsideRange: z.string().optional(),
+  /** What a source offers that has neither fault. `now` is false if it fits only the upgraded cluster. */
+  mendedBy: z.object({ reference: z.string(), version: z.string(), now: z.boolean() }).optional(),
+});
+export type UpgradeFinding = z.infer<typeof UpgradeFinding>;
+
+export const UpgradeCheck = z.object({
+  kubernetesVersion: z.string(),
+  clusters: z.array(z.object({ cluster: z.string(), addons: z.int() })),
+  findings: z.array(UpgradeFinding),
+  unchecked: z.array(z.object({ cluster: z.string(), message: z.string() })),
+  /** Set where the version is newer than Davit's list of removed APIs. */
+  caveat: z.string().optional(),
+});
+export type UpgradeCheck = z.infer<typeof UpgradeCheck>;

@@ -1,0 +1,76 @@
+import { randomBytes } from 'node:crypto';
+import { promisify } from 'node:util';
+import { gunzip, gzip } from 'node:zlib';
+import type { Intent } from '@davit/addons';
+import { DavitError } from '@davit/api';
+import { digestOf, type Revision } from '@davit/manifest';
+import { z } from 'zod';
+import type { Store, StoredRecord } from '../store/store.ts';
+
+/** What was reviewed for one addon on one cluster. It holds secret values. */
+export interface Order {
+  name: string;
+  /** Dropped when the rollout is over. */
+  intent?: Intent;
+  /** The digest of the revision that it leads to; absent for a removal. */
+  revision?: string;
+  changes: boolean;
+  /** Of the reviewed diff. */
+  fingerprint: string;
+  /** The objects that the review showed as deleted or replaced. */
+  destroys: string[];
+  /** The addon's latest operation at the time of the review. */
+  seenOperation?: string;
+  /** The revision that a rollback returns to; absent where the addon was not enabled. */
+  previous?: string;
+}
+
+/** By context. */
+export type Orders = Map<string, Order[]>;
+
+export const OrdersRef = z.object({ name: z.string(), parts: z.int() });
+type OrdersRef = z.infer<typeof OrdersRef>;
+
+interface Packed {
+  revisions: Record<string, Revision>;
+  orders: [string, (Order & { rendering?: string })[]][];
+}
+
+const PART_CHARACTERS = 500_000;
+
+function partsOf({ name, parts }: OrdersRef): StoredRecord<string>[] {
+  const part = { format: 1, schema: z.string(), initial: '' };
+  return Array.from({ length: parts }, (_, index) => ({ ...part, name: `${name}-${index}` }));
+}
+
+/** Writes new records, and each revision once however many clusters share it. */
+export async function saveOrders(store: Store, rollout: string, orders: Orders): Promise<OrdersRef> {
+  const revisions: Packed['revisions'] = {};
+  const share = (order: Order) => {
+    if (!order.intent?.revision) return order;
+    const rendering = digestOf(order.intent.revision);
+    revisions[rendering] = order.intent.revision;
+    return { ...order, intent: { ...order.intent, revision: undefined }, rendering };
+  };
+  const shared = [...orders].map(([context, each]) => [context, each.map(share)]);
+  const text = (await promisify(gzip)(JSON.stringify({ revisions, orders: shared }))).toString('base64');
+  const name = `rollout-${rollout}-orders-${randomBytes(3).toString('hex')}`;
+  const ref = { name, parts: Math.ceil(text.length / PART_CHARACTERS) };
+  for (const [index, part] of partsOf(ref).entries())
+    await store.update(part, () => text.slice(index * PART_CHARACTERS, (index + 1) * PART_CHARACTERS));
+  return ref;
+}
+
+export async function loadOrders(store: Store, ref: OrdersRef): Promise<Orders> {
+  const parts = await Promise.all(partsOf(ref).map((part) => store.read(part)));
+  const bytes = await promisify(gunzip)(Buffer.from(parts.join(''), 'base64')).catch(() => undefined);
+  if (!bytes?.length) throw new DavitError('blocked', `What was reviewed (${ref.name}) is missing or damaged.`);
+  const { revisions, orders } = JSON.parse(bytes.toString()) as Packed;
+  const restore = ({ rendering, ...order }: Order & { rendering?: string }) =>
+    rendering ? ({ ...order, intent: { ...order.intent, revision: revisions[rendering] } } as Order) : order;
+  return new Map(orders.map(([context, each]) => [context, each.map(restore)]));
+}
+
+export async function discardOrders(store: Store, ref: OrdersRef): Promise<void> {
+  for (const part of partsOf(ref)) await store.update(part, () => part.initial);
+}

@@ -1,0 +1,97 @@
+import { DavitError, type UpgradeCheck, type UpgradeFinding } from '@davit/api';
+import type { Catalog, LoadedAddon } from '@davit/catalog';
+import { type Revision, refOf } from '@davit/manifest';
+import satisfies from 'semver/functions/satisfies.js';
+import type { ManagedCluster } from '../clusters/managed-cluster.ts';
+import { CLUSTERS_AT_ONCE, inParallel } from './in-parallel.ts';
+import { type Installed, readInstalled } from './installed.ts';
+import { KNOWN_UP_TO, removalOf } from './removed-apis.ts';
+
+interface Release {
+  minor: number;
+  version: string;
+}
+
+type Faults = Pick<UpgradeFinding, 'removedApis' | 'outsideRange'>;
+type Judged = Pick<Revision, 'info' | 'objects' | 'hooks' | 'ensure'>;
+
+export function parseRelease(text: string): Release {
+  const [, minor, patch = '0'] = /^v?1\.(\d{1,3})(?:\.(\d{1,3}))?(?:[-+][\w.+-]*)?$/.exec(text.trim()) ?? [];
+  if (!minor) throw new DavitError('invalid-input', `"${text}" is no Kubernetes version. Give one such as 1.35.`);
+  return { minor: Number(minor), version: `1.${Number(minor)}.${Number(patch)}` };
+}
+
+/** Undefined where the addon has none. */
+export function faultsOn(
+  { minor, version }: Release,
+  { info, objects, hooks = [], ensure = [] }: Judged,
+): Faults | undefined {
+  const removedApis = [...objects, ...ensure, ...hooks.map(({ object }) => object)].flatMap((object) => {
+    const removal = removalOf(object, minor);
+    return removal ? [{ ref: refOf(object), ...removal }] : [];
+  });
+  const range = info.kubernetesVersion;
+  const outsideRange = range && !satisfies(version, range) ? range : undefined;
+  return removedApis.length > 0 || outsideRange ? { removedApis, outsideRange } : undefined;
+}
+
+export async function checkUpgrade(
+  catalog: Catalog,
+  clusters: ManagedCluster[],
+  wanted: string,
+): Promise<UpgradeCheck> {
+  const release = parseRelease(wanted);
+  const { installed, unread } = await readInstalled(clusters);
+  const findings = await inParallel(installed, CLUSTERS_AT_ONCE, (each) => findingsOf(catalog, each, release));
+  return {
+    kubernetesVersion: release.version,
+    clusters: installed.map(({ cluster, revisions }) => ({ cluster: cluster.name, addons: revisions.size })),
+    findings: findings.flat(),
+    unchecked: unread,
+    caveat:
+      release.minor > KNOWN_UP_TO
+        ? `Davit knows the removals up to Kubernetes 1.${KNOWN_UP_TO}, and those that were announced by then.`
+        : undefined,
+  };
+}
+
+async function findingsOf(catalog: Catalog, { cluster, revisions }: Installed, release: Release) {
+  const findings: UpgradeFinding[] = [];
+  for (const [addon, revision] of revisions) {
+    const faults = faultsOn(release, revision);
+    if (!faults) continue;
+    const mendedBy = await remedyFor(catalog, cluster, revision, release);
+    findings.push({ cluster: cluster.name, addon, version: revision.info.version, ...faults, mendedBy });
+  }
+  return findings;
+}
+
+/** Tries the addon's own source first, then others that offer its name, each with the cluster's settings. */
+async function remedyFor(catalog: Catalog, cluster: ManagedCluster, { info, settings }: Revision, release: Release) {
+  const { client } = cluster.access;
+  const current = parseRelease(await client.serverVersion());
+  const targetOf = ({ version }: Release) => ({
+    kubernetesVersion: `v${version}`,
+    installed: true,
+    cluster: { client, context: cluster.context },
+  });
+  const fits = async (addon: LoadedAddon, on: Release) => {
+    // One that does not render with these settings mends nothing.
+    const rendering = await addon.render(settings, targetOf(on)).catch(() => undefined);
+    return (
+      rendering !== undefined &&
+      !faultsOn(release, { ...rendering, info: addon.info }) &&
+      !faultsOn(on, { ...rendering, info: addon.info })
+    );
+  };
+  const own =
+    info.source === 'stdin'
+      ? undefined
+      : await catalog.load(info.reference, { name: info.name, target: targetOf(release) }).catch(() => undefined);
+  const others = (await catalog.list()).filter((other) => other.info.name === info.name);
+  for (const addon of own ? [own, ...others] : others) {
+    const { reference, version } = addon.info;
+    if (await fits(addon, release)) return { reference, version, now: await fits(addon, current) };
+  }
+  return undefined;
+}
