@@ -10,3 +10,4 @@ export { shownLocation as shownSourceLocation } from './sources/shown-location.t
 export { newestFirst } from './helm/chart-repository.ts';
 export { suggestion } from './suggestion.ts';
 export { plainMessage } from './definition.ts';
+export { readText } from './addon-files.ts';

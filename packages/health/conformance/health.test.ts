@@ -54,8 +54,8 @@ describe.skipIf(!path)('verdicts against the labels of the Argo CD contributors'
     { part: 'tuning', table: 'on', exact: 78, falseGreen: 5, healthy: 80 },
     { part: 'held out', table: 'off', exact: 74.4, falseGreen: 6.5, healthy: 76.1 },
     { part: 'held out', table: 'on', exact: 74.7, falseGreen: 6.5, healthy: 77.6 },
-    { part: 'all', table: 'off', exact: 77, falseGreen: 5.3, healthy: 80 },
-    { part: 'all', table: 'on', exact: 78, falseGreen: 5.3, healthy: 80 },
+    { part: 'all', table: 'off', exact: 77, falseGreen: 5, healthy: 80 },
+    { part: 'all', table: 'on', exact: 78, falseGreen: 5, healthy: 80 },
   ] as const)('$part, table $table: $exact% exact, $falseGreen% falsely green, $healthy% of Healthy', (bar) => {
     const scores = score(cases.filter(PARTS[bar.part]), bar.table === 'off' ? [] : undefined);
     const figures = Object.entries(scores).map(([name, value]) => `${name} ${Number(value.toFixed(1))}`);

@@ -7,6 +7,7 @@ import { decodeText, parseDocuments } from '@davit/manifest';
 export interface KubeContext {
   name: string;
   server: string;
+  namespace?: string;
   cluster: Record<string, unknown>;
   user: Record<string, unknown>;
   /** Why it cannot be used. */
@@ -58,7 +59,14 @@ export async function readKubeconfig(files: string[]): Promise<Kubeconfig> {
     if (!cluster) problem = `The kubeconfig has no cluster named "${clusterName}".`;
     else if (!URL.canParse(server)) problem = `The cluster "${clusterName}" has no valid server address.`;
     else if (userName && !users.has(userName)) problem = `The kubeconfig has no user named "${userName}".`;
-    return { name, server, cluster: cluster ?? {}, user: users.get(userName) ?? {}, problem };
+    return {
+      name,
+      server,
+      namespace: stringAt(context, 'namespace'),
+      cluster: cluster ?? {},
+      user: users.get(userName) ?? {},
+      problem,
+    };
   });
   const current = documents.map(({ content }) => stringAt(content, 'current-context')).find(Boolean);
   return { contexts, current, problems };

@@ -50,6 +50,8 @@ describe('the conventions', () => {
     [{ state: 'CreateFailed' }, 'Degraded'],
     [{ state: 'Stopped' }, 'Suspended'],
     [{ phase: 'Purple' }, 'Unknown'],
+    [{ state: 'Completed', passed: false }, 'Degraded'],
+    [{ state: 'Pending', passed: false }, 'Progressing'],
     [{ address: '192.0.2.1' }, 'Unknown'],
     [{ errorMessage: 'no licence' }, 'Degraded'],
     [{ phase: 'Running', replicas: 3, readyReplicas: 2 }, 'Progressing'],

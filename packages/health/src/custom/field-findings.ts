@@ -14,6 +14,7 @@ const HEALTH_OF: Record<Tone, Verdict['health']> = {
 const OWN_STATE = /^((current|overall) )?(phase|state|status|health)$/;
 const ANY_STATE = /\b(phase|state|status|health|compliant)$/;
 const ERROR = /^(errors?|(err|error|failure) (msg|message|reason))$/;
+const OUTCOME_FLAGS = ['pass', 'passed', 'success', 'succeeded'];
 /** Records of the past and copies of other objects, which say nothing about this one now. */
 const NOT_NOW = /\b(history|last|previous|timestamps?|spec|conditions|at provider)\b/;
 const DEEPEST = 3;
@@ -33,6 +34,10 @@ export function stateFindings(status: Record<string, unknown>): Verdict[] {
   });
   if (status.ready === true) findings.push(verdict('Healthy', 'It is ready'));
   if (status.ready === false) findings.push(verdict('Progressing', 'Waiting for it to become ready'));
+  const hasEnded = findings.some(({ health }) => health === 'Healthy');
+  // A check can run to its end and still not pass.
+  const outcome = OUTCOME_FLAGS.find((flag) => status[flag] === false);
+  if (hasEnded && outcome) findings.push(verdict('Degraded', `It has ended, and ${outcome} is false`));
   return findings;
 }
 
