@@ -6,10 +6,13 @@ import { served, workbench } from './workbench.ts';
 
 const { kubeconfig, context, kubectl, get, apply, davit: plain } = await workbench();
 
+const variable = { name: 'REGION', value: 'north' };
+const twiceSet = { containers: [{ name: 'main', image: 'app:1', env: [variable, variable] }] };
+
 // Manifests of our own, under the names that minikube gives its files.
 const folder = scratchFolder({
   'freshpod/freshpod-rc.yaml.tmpl': manifestText([sample.deployment('default/freshpod')]),
-  'cloud-spanner/deployment.yaml.tmpl': manifestText([sample.deployment('default/spanner')]),
+  'cloud-spanner/deployment.yaml.tmpl': manifestText([sample.deployment('default/spanner', 'app:1', twiceSet)]),
   'ingress/ingress-deploy.yaml.tmpl': manifestText([sample.configMap('default/ingress')]),
   'ingress-dns/ingress-dns-pod.yaml.tmpl': manifestText([sample.configMap('default/ingress-dns')]),
   'nvidia-device-plugin/nvidia-device-plugin.yaml.tmpl': manifestText([sample.configMap('default/nvidia')]),

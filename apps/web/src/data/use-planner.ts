@@ -1,4 +1,4 @@
-import type { Plan, PlanRequest } from '@davit/api';
+import type { AddonInfo, Plan, PlanRequest } from '@davit/api';
 import { useMutation } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { api, type FieldFault, faultsOf } from './api.ts';
@@ -53,9 +53,10 @@ export function usePlanner(cluster: string, onLeave?: () => void) {
     });
   }
 
-  function toggle({ name, enabled }: { name: string; enabled: boolean }) {
+  function toggle({ name, enabled, info }: { name: string; enabled: boolean; info?: AddonInfo }) {
     if (enabled) review(name, { action: 'disable', names: [name] });
-    else enable(name);
+    // An addon's own page may show the namesake from another source.
+    else enable(info && info.reference === `${info.source}/${name}` ? info.reference : name, name);
   }
 
   return { show, review, enable, toggle, error, busyWith: isPending ? variables.subject : undefined };

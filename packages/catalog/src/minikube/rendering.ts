@@ -1,4 +1,4 @@
-import { type AddonInfo, type AddonSettings, DavitError } from '@davit/api';
+import { type AddonInfo, type AddonSettings, DavitError, isRecord, listAt, stringAt } from '@davit/api';
 import { type KubeObject, parseObjects, renderObjects } from '@davit/manifest';
 import type { AddonFile } from '../addon-files.ts';
 import { finishImages } from '../images.ts';
@@ -32,18 +32,25 @@ export async function renderAddon(
     ...(await read(RELEASE.addons[name]?.files ?? {})).flatMap((file) => objectsOf(file, data)),
     ...(name === 'registry-creds' ? credentialSecrets(values) : []),
   ];
-  // minikube sets this in the cluster, after it has applied the files.
-  const defaultClass = objects.find(
-    ({ kind, metadata }) => target.cluster && kind === 'StorageClass' && metadata.name === TRAITS[name]?.defaultClass,
-  );
-  if (defaultClass)
-    defaultClass.metadata.annotations = { ...defaultClass.metadata.annotations, [DEFAULT_CLASS]: 'true' };
+  if (target.cluster) for (const object of objects) prepareForCluster(object, name);
 
   // An addon without image keys spells its images out, and only a mirror that was asked for moves them.
   const imageRepository = Object.keys(finals).length === 0 ? settings.imageRepository : undefined;
   const running = finishImages(objects, { ...info, images: {} }, { imageRepository });
   const images = [...new Set([...running, ...Object.values(finals)])].sort();
   return { namespace: info.namespace, values, objects, images };
+}
+
+function prepareForCluster(object: KubeObject, addon: string): void {
+  const { kind, metadata } = object;
+  // minikube sets this after it has applied the files.
+  if (kind === 'StorageClass' && metadata.name === TRAITS[addon]?.defaultClass)
+    metadata.annotations = { ...metadata.annotations, [DEFAULT_CLASS]: 'true' };
+  // registry-creds lists a variable twice, which only minikube's client-side apply lets pass.
+  for (const container of listAt(object, 'spec', 'template', 'spec', 'containers').filter(isRecord)) {
+    const byName = new Map(listAt(container, 'env').map((variable) => [stringAt(variable, 'name'), variable]));
+    if (byName.size > 0) container.env = [...byName.values()];
+  }
 }
 
 function objectsOf({ path, label, text }: AddonFile, data: unknown): KubeObject[] {

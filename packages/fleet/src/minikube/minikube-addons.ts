@@ -70,7 +70,13 @@ export class MinikubeAddons {
   async adoptionBefore(request: PlanRequest): Promise<PlanRequest | undefined> {
     if (request.action !== 'disable') return undefined;
     const names = await this.#notAdopted(request.names.map(withoutSource));
-    const addons = names.filter((name) => !needsNode(name)).map((name) => ({ addon: `minikube/${name}` }));
+    const inProfile = names.length > 0 ? await this.enabledInProfile() : [];
+    // A disable must not install a dependency on its way.
+    const isComplete = (name: string) =>
+      (MINIKUBE_TRAITS[name]?.requires ?? []).every((other) => inProfile.includes(other));
+    const addons = names
+      .filter((name) => !needsNode(name) && isComplete(name))
+      .map((name) => ({ addon: `minikube/${name}` }));
     return addons.length > 0 ? { action: 'enable', addons, adopt: true, force: true } : undefined;
   }
 
