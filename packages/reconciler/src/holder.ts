@@ -11,8 +11,16 @@ export function newHolderIdentity(): string {
   return `davit on ${machine}, pid ${process.pid} (${randomBytes(3).toString('hex')})`;
 }
 
-/** True only for a holder on this machine whose process has ended. Its Lease need not be waited out. */
+const retired = new Set<string>();
+
+/** For a holder in this process that has stopped, and could not say so in its Lease. */
+export function retire(identity: string): void {
+  retired.add(identity);
+}
+
+/** True only for a holder on this machine that has ended. Its Lease need not be waited out. */
 export function isKnownDead(identity: string): boolean {
+  if (retired.has(identity)) return true;
   const [, where, pid] = /^davit on (.+), pid (\d+) /.exec(identity) ?? [];
   if (where !== machine) return false;
   try {

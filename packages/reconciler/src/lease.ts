@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { numberAt, type ObjectRef, stringAt } from '@davit/api';
 import { hasStatus, type KubeClient } from '@davit/kube';
 import type { KubeObject } from '@davit/manifest';
-import { isKnownDead, newHolderIdentity } from './holder.ts';
+import { isKnownDead, newHolderIdentity, retire } from './holder.ts';
 import { NotYet, type RetryOptions, retrying } from './retry.ts';
 
 const DURATION_S = 15;
@@ -19,7 +19,6 @@ export class LeaseLost extends Error {}
 export class Lease {
   readonly #client: KubeClient;
   readonly #ref: ObjectRef;
-  readonly #identity = newHolderIdentity();
   #sighting: { version: string | undefined; at: number } | undefined;
 
   constructor(client: KubeClient, namespace: string, name: string) {
@@ -29,56 +28,82 @@ export class Lease {
 
   /** Waits for the Lease, runs `work`, and releases it. The signal given to `work` aborts if the Lease is lost. */
   async hold<T>(work: (signal: AbortSignal) => Promise<T>, options: RetryOptions): Promise<T> {
-    let held = await retrying(() => this.#acquire(), options);
+    const identity = newHolderIdentity();
     const ended = new AbortController();
-    const lose = () => ended.abort(new LeaseLost(`The Lease ${this.#ref.name} could not be renewed.`));
-    const deadline = setTimeout(lose, GIVE_UP_AFTER_MS);
-    const renew = async () => {
-      for (;;) {
-        await sleep(RENEW_EVERY_MS, undefined, { signal: ended.signal });
-        const change = [
-          { op: 'test', path: '/spec/holderIdentity', value: this.#identity },
-          { op: 'replace', path: '/spec/renewTime', value: microTime() },
-        ];
-        const { signal } = ended;
-        held = await retrying(() => this.#client.patch(this.#ref, 'json', change, { signal }), { signal });
-        deadline.refresh();
-      }
-    };
-    renew().catch(lose);
+    const signal = AbortSignal.any([options.signal, ended.signal]);
+    let uid: string | undefined;
     try {
-      return await work(AbortSignal.any([options.signal, ended.signal]));
+      const taken = await retrying(() => this.#acquire(identity, signal), options);
+      uid = taken.uid;
+      this.#keep(identity, taken.askedAt, ended);
+      return await work(signal);
     } finally {
-      clearTimeout(deadline);
       ended.abort();
-      // One that cannot be released expires.
-      await this.#client
-        .delete(this.#ref, { uid: held.metadata.uid, signal: AbortSignal.timeout(RELEASE_TIMEOUT_MS) })
-        .catch(() => {});
+      await this.#release(identity, uid);
     }
   }
 
+  /** Time counts from when a request was sent: others see the Lease age while its answer is still on the way. */
+  #keep(identity: string, since: number, ended: AbortController): void {
+    const { signal } = ended;
+    const lose = () => ended.abort(new LeaseLost(`The Lease ${this.#ref.name} could not be renewed.`));
+    const loseAfter = (askedAt: number) => setTimeout(lose, askedAt + GIVE_UP_AFTER_MS - performance.now());
+    let deadline = loseAfter(since);
+    const renew = async () => {
+      const askedAt = performance.now();
+      const change = [
+        { op: 'test', path: '/spec/holderIdentity', value: identity },
+        { op: 'replace', path: '/spec/renewTime', value: microTime() },
+      ];
+      await this.#client.patch(this.#ref, 'json', change, { signal });
+      clearTimeout(deadline);
+      if (!signal.aborted) deadline = loseAfter(askedAt);
+    };
+    const renewUntilEnded = async () => {
+      for (;;) {
+        await sleep(RENEW_EVERY_MS, undefined, { signal });
+        await retrying(renew, { signal });
+      }
+    };
+    renewUntilEnded().catch(() => {
+      clearTimeout(deadline);
+      lose();
+    });
+  }
+
   /** Takes over by deleting and creating, so that the UID tells one holder's Lease from the next. */
-  async #acquire(): Promise<KubeObject> {
+  async #acquire(identity: string, signal: AbortSignal): Promise<{ uid: string | undefined; askedAt: number }> {
     const { apiVersion, kind, ...metadata } = this.#ref;
-    const now = microTime();
-    const spec = { holderIdentity: this.#identity, leaseDurationSeconds: DURATION_S, acquireTime: now, renewTime: now };
+    const [now, askedAt] = [microTime(), performance.now()];
+    const spec = { holderIdentity: identity, leaseDurationSeconds: DURATION_S, acquireTime: now, renewTime: now };
     try {
-      return await this.#client.create({ apiVersion, kind, metadata, spec });
+      const { uid } = (await this.#client.create({ apiVersion, kind, metadata, spec }, { signal })).metadata;
+      if (performance.now() - askedAt < GIVE_UP_AFTER_MS) return { uid, askedAt };
     } catch (error) {
       if (!hasStatus(error, 409)) throw error;
     }
     const lease = await this.#client.get(this.#ref);
     if (lease) {
-      const holder = stringAt(lease, 'spec', 'holderIdentity') ?? '';
-      const abandoned = holder === this.#identity || isKnownDead(holder) || this.#hasExpired(lease);
+      const holder = holderOf(lease);
+      const abandoned = holder === identity || isKnownDead(holder) || this.#hasExpired(lease);
       if (!abandoned) throw new NotYet(`Waiting for ${holder}, which is working on it.`);
       const { uid, resourceVersion } = lease.metadata;
-      await this.#client.delete(this.#ref, { uid, resourceVersion }).catch((error: unknown) => {
+      await this.#client.delete(this.#ref, { uid, resourceVersion, signal }).catch((error: unknown) => {
         if (!hasStatus(error, 409)) throw error;
       });
     }
-    return this.#acquire();
+    return this.#acquire(identity, signal);
+  }
+
+  /** Without a UID, the Lease may still be ours, by a request whose answer never came. One that stays expires. */
+  async #release(identity: string, knownUid: string | undefined): Promise<void> {
+    const signal = AbortSignal.timeout(RELEASE_TIMEOUT_MS);
+    const release = async () => {
+      const found = knownUid ? undefined : await this.#client.get(this.#ref);
+      const uid = found && holderOf(found) === identity ? found.metadata.uid : knownUid;
+      if (uid) await this.#client.delete(this.#ref, { uid, signal });
+    };
+    await retrying(release, { signal }).catch(() => retire(identity));
   }
 
   #hasExpired(lease: KubeObject): boolean {
@@ -88,6 +113,10 @@ export class Lease {
     const ageMs = Date.now() - Date.parse(stringAt(lease, 'spec', 'renewTime') ?? '');
     return performance.now() - this.#sighting.at > durationMs || ageMs > durationMs + CLOCK_SKEW_MS;
   }
+}
+
+function holderOf(lease: KubeObject): string {
+  return stringAt(lease, 'spec', 'holderIdentity') ?? '';
 }
 
 function microTime(): string {

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KubeError } from '@davit/kube';
 
@@ -23,12 +24,13 @@ export async function retrying<T>(step: () => Promise<T>, { signal, onWait, brie
   for (let attempt = 0; ; attempt++) {
     signal.throwIfAborted();
     try {
-      return await step();
+      return await untilAborted(step(), signal);
     } catch (error) {
       signal.throwIfAborted();
       if (!(error instanceof NotYet || error instanceof KubeError)) throw error;
       const refusal = error instanceof KubeError ? error : undefined;
-      if (refusal && !refusal.passing) {
+      if (!refusal || refusal.passing) doubtfulSince = undefined;
+      else {
         doubtfulSince ??= Date.now();
         if (!briefly?.(refusal) || Date.now() - doubtfulSince > BRIEFLY_MS) throw error;
       }
@@ -37,7 +39,18 @@ export async function retrying<T>(step: () => Promise<T>, { signal, onWait, brie
         FIRST_PAUSE_MS * 1.6 ** attempt,
         refusal ? LONGEST_ERROR_PAUSE_MS : LONGEST_WAIT_PAUSE_MS,
       );
-      await sleep(refusal?.retryAfterMs ?? pauseMs * (0.75 + Math.random() / 2), undefined, { signal });
+      const spreadMs = pauseMs * (0.75 + Math.random() / 2);
+      await untilAborted(sleep(Math.max(refusal?.retryAfterMs ?? 0, spreadMs), undefined, { signal }), signal);
     }
   }
+}
+
+/** A read from a silent cluster must not hold up Ctrl-C. What is left of the step cannot write, as writes take the signal. */
+function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    setMaxListeners(0, signal);
+    signal.addEventListener('abort', abort);
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
 }
