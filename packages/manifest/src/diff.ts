@@ -71,7 +71,7 @@ export function showChange(object: KubeObject, { path, before, after }: Differen
   };
   const steps = path.map((step) => {
     if (typeof step !== 'string') return `[${step.label}]`;
-    return /^[\w-]+$/.test(step) ? `.${step}` : `[${JSON.stringify(step)}]`;
+    return /^[\w-]+$/.test(step) ? `.${step}` : `[${JSON.stringify(masker.text(step))}]`;
   });
   const [shownBefore, shownAfter] = [show(before), show(after)];
   return {

@@ -3,11 +3,16 @@ import { groupKindOf } from './identity.ts';
 import type { KubeObject } from './kube-object.ts';
 import type { Revision } from './revision.ts';
 import { SchemaPosition } from './schema-position.ts';
+import { toJson } from './template/helm-functions.ts';
+import { goQuote } from './template/printf.ts';
 
 /** A shorter secret is masked only as a whole value: inside other text it would match by chance. */
 const SHORTEST_SEARCHED = 4;
 /** Secrets also hold plain words such as `admin`, which are hidden there but not chased elsewhere. */
 const SHORTEST_SECRET_DATA = 8;
+
+/** Field names are searched only for a secret that is too long to be a word such as `metadata`. */
+const SHORTEST_IN_KEY = 12;
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
@@ -26,7 +31,8 @@ export class Masker {
   constructor(revisions: (Secretive | undefined)[]) {
     const known = revisions.filter((revision) => revision !== undefined);
     this.#schema = SchemaPosition.rootOf(known.map(({ info }) => info.valuesSchema));
-    for (const revision of known) for (const secret of secretsOf(revision)) this.#secrets.add(secret);
+    // A file's content ends in a newline that the program which reads it drops.
+    for (const secret of known.flatMap(secretsOf)) this.#secrets.add(secret).add(secret.trim() || secret);
     this.#spellings = [...this.#secrets]
       .filter((secret) => secret.length >= SHORTEST_SEARCHED)
       .flatMap(spellingsOf)
@@ -34,14 +40,17 @@ export class Masker {
   }
 
   text(text: string): string {
-    return this.#spellings.reduce((masked, spelling) => masked.replaceAll(spelling, MASK), text);
+    return this.#without(text, SHORTEST_SEARCHED);
   }
 
   /** Masks every string in data of any shape. */
   data(value: unknown): unknown {
     if (this.#secrets.size === 0) return value;
     if (Array.isArray(value)) return value.map((item) => this.data(item));
-    if (isRecord(value)) return mapValues(value, (item) => this.data(item));
+    if (isRecord(value))
+      return Object.fromEntries(
+        Object.entries(value).map(([key, item]) => [this.#without(key, SHORTEST_IN_KEY), this.data(item)]),
+      );
     if (typeof value === 'string') return this.#secrets.has(value) ? MASK : this.text(value);
     return typeof value === 'number' && this.text(String(value)) === MASK ? MASK : value;
   }
@@ -68,6 +77,14 @@ export class Masker {
     };
     if (!settings.values) return settings;
     return { ...settings, values: recordAt(hide(settings.values, this.#schema)) };
+  }
+
+  #without(text: string, shortest: number): string {
+    return this.#spellings.reduce(
+      (masked, spelling) =>
+        spelling.length >= shortest && spelling.length <= masked.length ? masked.replaceAll(spelling, MASK) : masked,
+      text,
+    );
   }
 }
 
@@ -103,14 +120,16 @@ function leaves(value: unknown, schema: SchemaPosition): { text: string; writeOn
   return text === '' ? [] : [{ text, writeOnly: schema.writeOnly }];
 }
 
-/** As it is, as JSON and Go quote it, and in base64 at each of the three offsets. */
+/** As it is, as JSON, Go, YAML and URLs quote it, and in base64 at each of the three offsets. */
 function spellingsOf(secret: string): string[] {
   const bytes = Buffer.from(secret);
   const inner = [0, 1, 2].map((skip) =>
     bytes.subarray(skip, bytes.length - ((bytes.length - skip) % 3)).toString('base64'),
   );
   const encoded = [bytes.toString('base64'), ...inner.filter((part) => part.length >= 8)];
-  return [...new Set([secret, JSON.stringify(secret).slice(1, -1), ...encoded])];
+  const quoted = [JSON.stringify(secret), toJson(secret), goQuote(secret)].map((text) => text.slice(1, -1));
+  const inUrl = encodeURIComponent(bytes.toString());
+  return [...new Set([secret, ...quoted, secret.replaceAll("'", "''"), inUrl, ...encoded])];
 }
 
 function mapValues(record: Record<string, unknown>, map: (value: unknown, key: string) => unknown) {

@@ -4,10 +4,11 @@ import { helmFunctions } from './helm-functions.ts';
 import type { Command, Operand, Pipeline } from './pipeline.ts';
 import { type Control, type Node, parseTemplate, type Template } from './syntax.ts';
 import { templateError } from './tokens.ts';
-import { display, isNil, isTrue, sortedEntries, type TemplateFunctions, typeName, unwrap } from './values.ts';
+import { display, isNil, isTrue, sizeOf, sortedEntries, type TemplateFunctions, typeName, unwrap } from './values.ts';
 
 const MAX_CALL_DEPTH = 100;
 const MAX_STEPS = 5_000_000;
+const MAX_CHUNKS = 2_000_000;
 const MAX_OUTPUT = 64_000_000;
 
 export interface TemplateOptions {
@@ -113,22 +114,21 @@ export class Execution {
     const value = this.#pipeline(pipeline, dot);
     if (kind !== 'range')
       return isTrue(value) ? this.#list(body, kind === 'with' ? value : dot) : this.#list(otherwise, dot);
-    const entries = this.#entries(value);
-    for (const entry of entries) {
+    let isEmpty = true;
+    for (const entry of this.#entries(value)) {
+      isEmpty = false;
       const bound = entry.slice(-pipeline.variables.length);
       for (const [at, name] of pipeline.variables.entries()) this.#variable(name).value = bound[at];
       if (this.#list(body, entry[1]) === 'break') break;
     }
-    return entries.length === 0 ? this.#list(otherwise, dot) : undefined;
+    return isEmpty ? this.#list(otherwise, dot) : undefined;
   }
 
-  #entries(value: unknown): [unknown, unknown][] {
-    if (isNil(value)) return [];
-    if (Array.isArray(value)) return [...value.entries()];
-    if (isRecord(value) && unwrap(value) === value) return sortedEntries(value);
-    if (typeof value !== 'number' || !Number.isInteger(value)) this.#fail(`cannot range over ${typeName(value)}`);
-    if (value > MAX_STEPS) this.#fail(`the template takes more than ${MAX_STEPS} steps`);
-    return Array.from({ length: value }, (_, at) => [at, at]);
+  *#entries(value: unknown): Generator<[unknown, unknown]> {
+    if (Array.isArray(value)) yield* value.entries();
+    else if (isRecord(value) && unwrap(value) === value) yield* sortedEntries(value);
+    else if (typeof value === 'number' && Number.isInteger(value)) for (let at = 0; at < value; at++) yield [at, at];
+    else if (!isNil(value)) this.#fail(`cannot range over ${typeName(value)}`);
   }
 
   #pipeline({ commands, variables, declares }: Pipeline, dot: unknown): unknown {
@@ -152,11 +152,15 @@ export class Execution {
     const run = this.#functions.get(head.name);
     if (!run) return this.#shortCircuit(head.name === 'or', operands, dot, piped);
     const args = [...operands.map((operand) => this.#operand(operand, dot)), ...piped];
+    let result: unknown;
     try {
-      return this.#text.call(head.name, run, args);
+      result = this.#text.call(head.name, run, args);
     } catch (error) {
-      return this.#fail(`${head.name}: ${messageOf(error)}`);
+      this.#fail(`${head.name}: ${messageOf(error)}`);
     }
+    // A loop can double a value in each round, without printing anything.
+    if (sizeOf(result) > MAX_OUTPUT) this.#fail(`${head.name}: the result is larger than ${MAX_OUTPUT / 1e6} MB`);
+    return result;
   }
 
   #shortCircuit(stopAt: boolean, operands: Operand[], dot: unknown, piped: unknown[]): unknown {
@@ -199,6 +203,7 @@ export class Execution {
 
   #write(text: string, fromAction: boolean): void {
     this.#spent.output += text.length;
+    if (this.#output.length >= MAX_CHUNKS) this.#fail(`the template prints more than ${MAX_CHUNKS} times`);
     if (this.#spent.output > MAX_OUTPUT) this.#fail(`the output is larger than ${MAX_OUTPUT / 1e6} MB`);
     this.#output.push({ text, fromAction, line: this.#line });
   }

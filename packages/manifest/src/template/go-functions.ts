@@ -3,6 +3,7 @@ import { printf } from './printf.ts';
 import {
   asInteger,
   asString,
+  compareText,
   display,
   isNil,
   isTrue,
@@ -50,7 +51,7 @@ function equals(a: unknown, b: unknown): boolean {
 
 function compare(a: unknown, b: unknown): number {
   if (typeof a === 'number' && typeof b === 'number') return a - b;
-  if (typeof a === 'string' && typeof b === 'string') return Buffer.compare(Buffer.from(a), Buffer.from(b));
+  if (typeof a === 'string' && typeof b === 'string') return compareText(a, b);
   throw incomparable(a, b);
 }
 

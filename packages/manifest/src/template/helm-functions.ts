@@ -44,19 +44,19 @@ export const helmFunctions: TemplateFunctions = {
 
     indent,
     nindent: (width, text) => `\n${indent(width, text)}`,
-    upper: (text) => asString(text).toUpperCase(),
-    lower: (text) => asString(text).toLowerCase(),
-    trim: (text) => asString(text).trim(),
+    upper: (text) => inCase(text, (letter) => letter.toUpperCase()),
+    lower: (text) => inCase(text, (letter) => (letter === 'İ' ? 'i' : letter.toLowerCase())),
+    trim: (text) => trim(asString(text)),
     trimPrefix: (prefix, text) => asString(text).slice(hasPrefix(prefix, text) ? asString(prefix).length : 0),
     trimSuffix: (suffix, text) =>
       asString(text).slice(0, hasSuffix(suffix, text) && suffix ? -asString(suffix).length : undefined),
     trunc: (length, text) =>
       asInteger(length) < 0 ? asString(text).slice(asInteger(length)) : asString(text).slice(0, asInteger(length)),
-    replace: (from, to, text) => asString(text).replaceAll(asString(from), () => asString(to)),
+    replace: (from, to, text) => (from === '' ? ['', ...split(from, text), ''] : split(from, text)).join(asString(to)),
     contains: (part, text) => asString(text).includes(asString(part)),
     hasPrefix,
     hasSuffix,
-    splitList: (separator, text) => asString(text).split(asString(separator)),
+    splitList: split,
     join: (separator, items) => texts([items].flat()).join(asString(separator)),
 
     toString: (value: unknown) => display(value),
@@ -102,6 +102,24 @@ function hasSuffix(suffix: unknown, text: unknown): boolean {
   return asString(text).endsWith(asString(suffix));
 }
 
+function split(separator: unknown, text: unknown): string[] {
+  return separator === '' ? Array.from(asString(text)) : asString(text).split(asString(separator));
+}
+
+/** Go changes each letter alone, and into one letter: ß stays. */
+function inCase(text: unknown, change: (letter: string) => string): string {
+  return asString(text).replace(/[ -~]+|./gsu, (part) => (change(part).length === part.length ? change(part) : part));
+}
+
+/** Go's white space has U+0085, and not the byte order mark. */
+function trim(text: string): string {
+  const isSpace = (at: number) => /\p{White_Space}/u.test(text.charAt(at));
+  let [start, end] = [0, text.length];
+  while (start < end && isSpace(start)) start++;
+  while (start < end && isSpace(end - 1)) end--;
+  return text.slice(start, end);
+}
+
 function indent(width: unknown, text: unknown): string {
   if (asInteger(width) < 0 || asInteger(width) > MAX_INDENT) fail(`the width must be from 0 to ${MAX_INDENT}`);
   const margin = ' '.repeat(asInteger(width));
@@ -112,12 +130,14 @@ function indent(width: unknown, text: unknown): string {
 function toInteger(value: unknown): number {
   if (typeof value === 'number' || typeof value === 'boolean') return Math.trunc(Number(value));
   const [, sign, digits] =
-    (typeof value === 'string' && /^([-+]?)(0x[\da-f]+|0[bo]\d+|\d+)(?:\.0+)?$/i.exec(value)) || [];
+    (typeof value === 'string' &&
+      /^([-+]?)(0x[\da-f]+|0[bo]\d+|\d+)(?:\.0+)?$/i.exec(value.replace(/(?<=\w)_(?=[\da-f])/gi, ''))) ||
+    [];
   return (sign === '-' ? -1 : 1) * Number(digits?.replace(/^0(?=\d)/, '0o')) || 0;
 }
 
 /** As Go writes it: keys sorted, and the characters that matter to HTML escaped. */
-function toJson(value: unknown): string {
+export function toJson(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(toJson).join(',')}]`;
   if (isRecord(value))
     return `{${sortedEntries(value)

@@ -34,7 +34,7 @@ export function printf(format: unknown, ...args: unknown[]): string {
       const value = args[used++];
       const body = formatVerb(verb, value, precision === undefined ? undefined : Number(precision));
       const signed = flags.includes('+') && verb !== 'v' && typeof value === 'number' && value >= 0 ? `+${body}` : body;
-      return pad(signed, flags, Number(width));
+      return pad(signed, flags, Number(width), typeof value === 'number');
     },
   );
   if (used < args.length) throw new Error('the format has too many arguments');
@@ -42,20 +42,28 @@ export function printf(format: unknown, ...args: unknown[]): string {
 }
 
 function formatVerb(verb: string, value: unknown, precision: number | undefined): string {
+  const cut = (text: string) => (precision === undefined ? text : Array.from(text).slice(0, precision).join(''));
+  if (verb === 'v' && typeof value === 'string') return cut(value);
   if (verb === 'v' || (verb === 't' && typeof value === 'boolean')) return display(value);
-  if (verb === 's') return (Array.isArray(value) ? display(value) : asString(value)).slice(0, precision);
-  if (verb === 'q') return goQuote(asString(value));
+  if (verb === 's') return cut(Array.isArray(value) ? display(value) : asString(value));
+  if (verb === 'q') return goQuote(cut(asString(value)));
   if (verb === 'f' && typeof value === 'number') return value.toFixed(precision ?? 6);
   const radix = RADIX[verb];
   if (radix === undefined) throw new Error(`the format has a verb that cannot print ${typeName(value)}`);
   const digits =
-    radix === 16 && typeof value === 'string' ? Buffer.from(value).toString('hex') : asInteger(value).toString(radix);
+    radix === 16 && typeof value === 'string'
+      ? Buffer.from(value).subarray(0, precision).toString('hex')
+      : asInteger(value)
+          .toString(radix)
+          .replace(/\w+/, (magnitude) => magnitude.padStart(precision ?? 0, '0'));
   return verb === 'X' ? digits.toUpperCase() : digits;
 }
 
-function pad(text: string, flags: string, width: number): string {
-  if (flags.includes('-')) return text.padEnd(width);
-  if (!flags.includes('0')) return text.padStart(width);
-  const sign = /^[-+]/.exec(text)?.[0] ?? '';
-  return sign + text.slice(sign.length).padStart(width - sign.length, '0');
+/** Go counts characters, and puts zeros after a number's sign. */
+function pad(text: string, flags: string, width: number, isNumber: boolean): string {
+  const missing = width === 0 ? 0 : Math.max(0, width - Array.from(text).length);
+  if (flags.includes('-')) return text + ' '.repeat(missing);
+  if (!flags.includes('0')) return ' '.repeat(missing) + text;
+  const sign = (isNumber && /^[-+]/.exec(text)?.[0]) || '';
+  return sign + '0'.repeat(missing) + text.slice(sign.length);
 }

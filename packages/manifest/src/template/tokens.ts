@@ -14,6 +14,7 @@ const NAME = String.raw`[\p{L}_][\p{L}\p{N}_]*`;
 const patterns: [Token['kind'], RegExp][] = [
   ['string', /"(?:[^"\\\n]|\\.)*"|`[^`]*`/y],
   ['number', /[-+]?(?:0[xX][\da-fA-F_]+|0[bBoO][\d_]+|(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)/y],
+  ['number', /'(?:[^'\\\n]|\\[^\n][\da-fA-F]*)'/uy],
   ['field', new RegExp(String.raw`\.${NAME}`, 'uy')],
   ['variable', /\$[\p{L}\p{N}_]*/uy],
   ['word', new RegExp(NAME, 'uy')],
@@ -22,6 +23,7 @@ const patterns: [Token['kind'], RegExp][] = [
 const CLOSE = /[ \t\r\n]+-\}\}[ \t\r\n]*|[ \t\r\n]*\}\}/y;
 const COMMENT = /\/\*.*?\*\//sy;
 const SPACE = /[ \t\r\n]*/y;
+const ESCAPE = /((?:\\x[\da-fA-F]{2}|\\[0-7]{3})+)|\\(u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|.)/g;
 const ESCAPES: Record<string, string> = {
   a: '\x07',
   b: '\b',
@@ -31,6 +33,7 @@ const ESCAPES: Record<string, string> = {
   t: '\t',
   v: '\v',
   '"': '"',
+  "'": "'",
   '\\': '\\',
 };
 
@@ -57,7 +60,9 @@ export function scan(source: string, file: string): Segment[] {
     const attached = take(SPACE) === '';
     for (const [kind, pattern] of patterns) {
       const text = take(pattern);
-      if (text !== undefined) return { kind, attached, text: kind === 'string' ? unquote(text, file, line) : text };
+      if (text === undefined) continue;
+      if (text.startsWith("'")) return { kind, attached, text: String(unquote(text, file, line).codePointAt(0)) };
+      return { kind, attached, text: kind === 'string' ? unquote(text, file, line) : text };
     }
     if (at >= source.length || line > actionLine) throw templateError(file, actionLine, 'this "{{" is not closed');
     if (/["`]/.test(source.charAt(at))) throw templateError(file, line, 'this string is not closed');
@@ -95,14 +100,16 @@ function trimEnd(text: string): string {
 function unquote(literal: string, file: string, line: number): string {
   const body = literal.slice(1, -1);
   if (literal.startsWith('`')) return body;
-  return body.replace(
-    /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|[0-7]{3}|.)/g,
-    (_, code: string) => {
-      if (/^\d{3}/.test(code)) return String.fromCodePoint(Number.parseInt(code, 8));
-      if (code.length > 1) return String.fromCodePoint(Number.parseInt(code.slice(1), 16));
-      const character = ESCAPES[code];
-      if (character === undefined) throw templateError(file, line, `unknown escape "\\${code}" in a string`);
-      return character;
-    },
-  );
+  return body.replace(ESCAPE, (_, bytes: string | undefined, code: string) => {
+    // These escapes are bytes of UTF-8, so several may make one character.
+    if (bytes) return Buffer.from(bytes.split('\\').slice(1).map(byteOf)).toString();
+    if (code.length > 1) return String.fromCodePoint(Number.parseInt(code.slice(1), 16));
+    const character = ESCAPES[code];
+    if (character === undefined) throw templateError(file, line, `unknown escape "\\${code}" in a string`);
+    return character;
+  });
+}
+
+function byteOf(code: string): number {
+  return code.startsWith('x') ? Number.parseInt(code.slice(1), 16) : Number.parseInt(code, 8);
 }

@@ -30,7 +30,25 @@ export function isTrue(wrapped: unknown): boolean {
 }
 
 export function sortedEntries(record: Record<string, unknown>): [string, unknown][] {
-  return Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1));
+  return Object.entries(record).sort(([a], [b]) => compareText(a, b));
+}
+
+/** In the order of UTF-8 bytes, as Go has it. */
+export function compareText(a: string, b: string): number {
+  return Buffer.compare(Buffer.from(a), Buffer.from(b));
+}
+
+const ITEM_SIZE = 32;
+const knownSizes = new WeakMap<object, number>();
+
+/** Roughly the memory that printing the value takes. A part that it holds twice counts twice. */
+export function sizeOf(wrapped: unknown): number {
+  const value = unwrap(wrapped);
+  if (typeof value !== 'object' || value === null) return typeof value === 'string' ? value.length : 0;
+  const size =
+    knownSizes.get(value) ?? Object.values(value).reduce((sum: number, item) => sum + ITEM_SIZE + sizeOf(item), 0);
+  knownSizes.set(value, size);
+  return size;
 }
 
 /** Go's `%v`. Whole numbers print as integers, never as Helm's `1e+06`. */

@@ -2,6 +2,8 @@ import { type Event, parseEvents, YAMLException } from 'js-yaml';
 
 export const MAX_DEPTH = 200;
 export const TOO_DEEP = `nested more than ${MAX_DEPTH} levels deep`;
+/** The parser holds a whole document's events at once, at over 100 bytes each. */
+const MAX_VALUES = 3_000_000;
 /** Each repair parses the document again, so their number is bounded by the characters read. */
 const REPAIR_BUDGET = 30_000_000;
 const REPAIR_INDENT = ' '.repeat(120);
@@ -24,6 +26,8 @@ export interface EventStream {
 
 /** Like kubectl, and unlike the YAML specification, accepts unindented lines inside `[...]`, `{...}` and quotes. */
 export function readEvents(text: string, refuse: Refuse): EventStream {
+  if (hasTooManyValues(text))
+    refuse(1, `this document has more than about ${MAX_VALUES / 1e6} million values; split it`);
   let source = text;
   let firstRepair: number | undefined;
   let lastRepair: number | undefined;
@@ -46,6 +50,14 @@ export function readEvents(text: string, refuse: Refuse): EventStream {
       source = source.slice(0, start) + REPAIR_INDENT + source.slice(start);
     }
   }
+}
+
+/** Counts the marks that may start a value. */
+function hasTooManyValues(text: string): boolean {
+  if (text.length <= MAX_VALUES) return false;
+  const mark = /[,\n[{]|[:?-](?=\s)|":/g;
+  for (let count = 0; mark.test(text); ) if (++count > MAX_VALUES) return true;
+  return false;
 }
 
 function linesAbove(count: number): string {

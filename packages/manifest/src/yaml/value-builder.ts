@@ -92,7 +92,7 @@ export class ValueBuilder {
   }
 
   #scalar(event: ScalarEvent, isKey: boolean): unknown {
-    const text = getScalarValue(this.#stream.source, event);
+    const text = scalarText(this.#stream.source, event);
     this.#weight += text.length;
     if (event.tagStart >= 0) {
       const tag = this.#stream.source.slice(event.tagStart, event.tagEnd);
@@ -150,6 +150,16 @@ export class ValueBuilder {
   #refuse(cause: string): never {
     return this.#options.refuse(lineAt(this.#stream.source, this.#offset), cause);
   }
+}
+
+/** js-yaml drops the blank lines that follow an escaped line break. Each stands for a newline. */
+function scalarText(source: string, event: ScalarEvent): string {
+  const written = event.style === SCALAR_STYLE.DOUBLE_QUOTED ? source.slice(event.valueStart, event.valueEnd) : '';
+  if (!/\\\n[ \t]*\n/.test(written)) return getScalarValue(source, event);
+  const explicit = written.replace(/\\\n((?:[ \t]*\n)+)|\\./gs, (escape, blanks?: string) =>
+    blanks ? `${blanks.replace(/[ \t]*\n/g, '\\n')}\\\n` : escape,
+  );
+  return getScalarValue(explicit, { ...event, valueStart: 0, valueEnd: explicit.length });
 }
 
 function offsetOf(event: Event): number {
