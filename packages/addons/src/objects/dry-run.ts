@@ -32,7 +32,10 @@ export async function dryRun(client: KubeClient, { applier, desired, live, adopt
     if (adopt && after.metadata.managedFields?.some(leaves)) {
       // Adoption also drops what only the former installer set; the server then puts the defaults back.
       const stripped = withoutFieldsOf(after, leaves);
-      after = await client.update(stripped, options).catch(() => stripped);
+      after = await client.update(stripped, options).catch((error: unknown) => {
+        if (!isRefusal(error)) throw error;
+        return stripped;
+      });
     }
     return { outcome: 'accepted', after, warnings: [...warnings] };
   } catch (error) {

@@ -10,6 +10,8 @@ export interface Leftover {
   live: KubeObject | undefined;
   /** The revision has prune rules, and none of them covers it. */
   spared?: boolean;
+  /** A claim that only its StatefulSet leads to. */
+  unrecorded?: boolean;
 }
 
 /** What the addon has had and the revision no longer holds. With no revision, that includes what was kept before. */
@@ -35,10 +37,12 @@ export async function leftoversOf(
   const accountedFor = new Set([...entries.keys(), ...byKey([...wanted, ...(revision?.ensure ?? [])]).keys()]);
   const unlisted = [...byKey(found.flat()).values()].filter((object) => !accountedFor.has(keyOf(object)));
   const covered = byKey(found.slice(sets.length).flat());
+  const claims = byKey(found.slice(0, sets.length).flat());
   const all = [...listed, ...unlisted.map((live) => ({ live, entry: { ...refOf(live), uid: live.metadata.uid } }))];
   return all.map((leftover) => ({
     ...leftover,
     spared: revision?.pruneRules !== undefined && !covered.has(keyOf(leftover.entry)),
+    unrecorded: claims.has(keyOf(leftover.entry)) && !entries.has(keyOf(leftover.entry)),
   }));
 }
 

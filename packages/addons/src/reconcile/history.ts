@@ -14,6 +14,14 @@ export function withProgress({ operation, status }: Addon, phase: OperationPhase
   return [...earlier, { id, number, action, approvedBy, approvedAt, version, revision, phase, message }];
 }
 
+/** A command that is run again after it was stopped approves the same change anew. This is the id of the first approval. */
+export function firstAttemptOf({ operation, status }: Addon): string {
+  const lastOther = status.history.findLastIndex(
+    ({ phase, revision }) => revision !== operation.revision || (phase !== 'Running' && phase !== 'Superseded'),
+  );
+  return status.history[lastOther + 1]?.id ?? operation.id;
+}
+
 /** Keeps the last ten revisions and the applied one, each with at least its latest entry. */
 export function trimmed(history: PastOperation[], applied: string | undefined): PastOperation[] {
   const newestFirst = [...new Set(history.toReversed().flatMap(({ revision }) => revision ?? []))];

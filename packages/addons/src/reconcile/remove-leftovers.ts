@@ -15,12 +15,15 @@ import { inWave, type Job, NeedsReview } from './job.ts';
 export async function removeLeftovers(
   job: Job,
   revision: Revision | undefined,
+  remember: (claims: InventoryEntry[]) => Promise<void>,
   isDue: (entry: InventoryEntry) => boolean = () => true,
 ): Promise<InventoryEntry[]> {
   const { cluster, addon } = job;
-  const present = (await retrying(() => leftoversOf(cluster.client, addon, revision), job)).filter(
-    ({ live, entry }) => live && isDue(entry),
-  );
+  const leftovers = await retrying(() => leftoversOf(cluster.client, addon, revision), job);
+  // Once their StatefulSet is gone, a later run could not find them.
+  const claims = leftovers.filter(({ unrecorded }) => unrecorded).map(({ entry }) => entry);
+  if (claims.length > 0) await remember(claims);
+  const present = leftovers.filter(({ live, entry }) => live && isDue(entry));
   const going = new Set(addon.operation.delete.map(({ object }) => object));
   const kept = present.filter(({ spared }) => spared).map(({ entry }) => entry);
   for (const wave of removalWaves(present.filter(({ spared }) => !spared).map(({ entry }) => entry))) {

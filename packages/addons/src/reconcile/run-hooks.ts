@@ -1,4 +1,4 @@
-import { DavitError, listAt, stringAt } from '@davit/api';
+import { DavitError, listAt, numberAt, recordAt, stringAt } from '@davit/api';
 import { assess, findCause } from '@davit/health';
 import { KubeError } from '@davit/kube';
 import { CRD, describe, groupKindOf, type Hook, type KubeObject, keyOf, type Revision, refOf } from '@davit/manifest';
@@ -8,6 +8,7 @@ import { byKey, liveObject } from '../objects/lookup.ts';
 import { fieldManagerOf, marked } from '../objects/ownership.ts';
 import { relatedTo } from '../status/related.ts';
 import { propagationFor } from './apply-object.ts';
+import { firstAttemptOf } from './history.ts';
 import { type Job, NeedsReview } from './job.ts';
 import type { StatusWriter } from './status-writer.ts';
 
@@ -21,33 +22,35 @@ export async function runHooks(
   revision: Revision | undefined,
   moment: 'pre' | 'post',
 ): Promise<void> {
-  const { id: operation, hooks: occasion } = job.addon.operation;
+  const occasion = job.addon.operation.hooks;
   if (!occasion) return;
   const event = `${moment}-${occasion}` as const;
+  const operation = firstAttemptOf(writer.addon);
+  const run = `${operation} ${event}`;
   const succeeded: Hook[] = [];
   try {
     for (const hook of hooksFor(revision, event)) {
       const name = `${event} ${keyOf(hook.object)}`;
-      const earlier = () => writer.addon.status.hooks.filter((run) => run.operation === operation);
+      const earlier = () => writer.addon.status.hooks.filter((past) => past.operation === operation);
       const record = (phase: 'Started' | 'Succeeded') =>
         writer.write('Running', `Running the ${event} hook ${describe(hook.object)}.`, {
-          hooks: [...earlier().filter((run) => run.hook !== name), { operation, hook: name, phase }],
+          hooks: [...earlier().filter((past) => past.hook !== name), { operation, hook: name, phase }],
           // Listed before it is made, so that a disable removes what its delete policy leaves.
           kept: [...byKey([...writer.addon.status.kept, refOf(hook.object)]).values()],
         });
-      if (!earlier().some((run) => run.hook === name && run.phase === 'Succeeded')) {
+      if (!earlier().some((past) => past.hook === name && past.phase === 'Succeeded')) {
         await record('Started');
-        await runHook(job, hook, `${operation} ${event}`, `The ${event} hook ${describe(hook.object)}`);
+        await runHook(job, hook, run, `The ${event} hook ${describe(hook.object)}`);
         await record('Succeeded');
       }
       succeeded.push(hook);
     }
   } catch (error) {
     // After an abort the operation goes on elsewhere, and later hooks still need these.
-    if (error instanceof DavitError) await cleanUp(job, succeeded, 'hook-succeeded');
+    if (error instanceof DavitError) await cleanUp(job, succeeded, run, 'hook-succeeded');
     throw error;
   }
-  await cleanUp(job, succeeded, 'hook-succeeded');
+  await cleanUp(job, succeeded, run, 'hook-succeeded');
 }
 
 async function runHook(job: Job, hook: Hook, run: string, title: string): Promise<void> {
@@ -69,7 +72,9 @@ async function runHook(job: Job, hook: Hook, run: string, title: string): Promis
         throw new NotYet(`${title} waits for its earlier run to be deleted.`);
       }
       const annotations = { ...object.metadata.annotations, [RUN_ANNOTATION]: run };
-      live = await client.apply(marked({ ...object, metadata: { ...object.metadata, annotations } }, addon.name), {
+      // A Job that deleted itself as it ended would look as if it had never run. It gets its time to live afterwards.
+      const lasting = withoutTimeToLive(object);
+      live = await client.apply(marked({ ...lasting, metadata: { ...object.metadata, annotations } }, addon.name), {
         manager: fieldManagerOf(addon.name),
         signal,
       });
@@ -78,7 +83,7 @@ async function runHook(job: Job, hook: Hook, run: string, title: string): Promis
     if (ending === 'succeeded') return;
     const { reason } = findCause(live, await relatedTo(client, live)) ?? assess(live);
     if (!ending) throw new NotYet(`${title}: ${reason}`);
-    await cleanUp(job, [hook], 'hook-failed');
+    await cleanUp(job, [hook], run, 'hook-failed');
     throw new DavitError('cluster-error', `${title} failed: ${reason}`);
   };
   try {
@@ -99,11 +104,29 @@ function endingOf(live: KubeObject): 'succeeded' | 'failed' | undefined {
   return states.includes('Failed') ? 'failed' : undefined;
 }
 
-async function cleanUp(job: Job, hooks: Hook[], policy: Hook['deletePolicies'][number]): Promise<void> {
-  const due = hooks.filter(
-    ({ object, deletePolicies }) => deletePolicies.includes(policy) && groupKindOf(object) !== CRD,
-  );
-  await Promise.all(
-    due.map(({ object }) => retrying(() => job.cluster.client.delete(refOf(object), { signal: job.signal }), job)),
-  );
+function timeToLiveOf(object: KubeObject): number | undefined {
+  return groupKindOf(object) === 'Job.batch' ? numberAt(object, 'spec', 'ttlSecondsAfterFinished') : undefined;
+}
+
+function withoutTimeToLive(object: KubeObject): KubeObject {
+  if (timeToLiveOf(object) === undefined) return object;
+  return { ...object, spec: { ...recordAt(object, 'spec'), ttlSecondsAfterFinished: undefined } };
+}
+
+/** Touches only what this run has made: after a restart, something else may have the name. */
+async function cleanUp(job: Job, hooks: Hook[], run: string, policy: Hook['deletePolicies'][number]): Promise<void> {
+  const { cluster, signal } = job;
+  const settle = async ({ object, deletePolicies }: Hook) => {
+    const goes = deletePolicies.includes(policy) && groupKindOf(object) !== CRD;
+    const ttlSecondsAfterFinished = timeToLiveOf(object);
+    if (!goes && ttlSecondsAfterFinished === undefined) return;
+    const live = await liveObject(cluster.client, refOf(object));
+    if (live?.metadata.annotations?.[RUN_ANNOTATION] !== run) return;
+    const { uid } = live.metadata;
+    if (goes) return cluster.client.delete(refOf(live), { uid, signal });
+    const change = { metadata: { uid }, spec: { ttlSecondsAfterFinished } };
+    await cluster.client.patch(refOf(live), 'merge', change, { manager: fieldManagerOf(job.addon.name), signal });
+  };
+  const briefly = ({ status }: KubeError) => [404, 409, 422].includes(status);
+  await Promise.all(hooks.map((hook) => retrying(() => settle(hook), { ...job, briefly })));
 }

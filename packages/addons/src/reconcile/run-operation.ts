@@ -6,7 +6,7 @@ import { hooksFor } from '../objects/hooks.ts';
 import { byKey } from '../objects/lookup.ts';
 import { inventoryEntryOf } from '../objects/ownership.ts';
 import { Superseded } from '../records/addon-records.ts';
-import { progressOf } from '../records/addon-resource.ts';
+import { type InventoryEntry, progressOf } from '../records/addon-resource.ts';
 import { addonVerdict, assessInCluster } from '../status/verdicts.ts';
 import { applyRevision } from './apply-revision.ts';
 import { type Job, NeedsReview } from './job.ts';
@@ -63,17 +63,23 @@ async function carryOut(start: Job, writer: StatusWriter): Promise<void> {
   const patches = await switchAnnotations(job(), revision, (all) =>
     writer.write('Running', 'Switching the default.', { patches: all }),
   );
+  const settled = new Set(wantedKeys.keys());
+  const remember = (claims: InventoryEntry[]) => {
+    for (const claim of claims) settled.add(keyOf(claim));
+    const kept = [...byKey([...writer.addon.status.kept, ...claims]).values()];
+    return writer.write('Running', 'Removing what is no longer wanted.', { kept });
+  };
   if (!revision && hooksFor(previous, 'post-delete').length > 0) {
     // Those hooks need their namespace, and what earlier hooks have left for them.
     const contents = byKey(inventory.filter((entry) => groupKindOf(entry) !== 'Namespace'));
-    await removeLeftovers(job(), undefined, (entry) => contents.has(keyOf(entry)));
+    await removeLeftovers(job(), undefined, remember, (entry) => contents.has(keyOf(entry)));
     await hooks('post');
   }
-  const retained = await removeLeftovers(job(), revision);
+  const retained = await removeLeftovers(job(), revision, remember);
   if (revision) await hooks('post');
   const { receipt } = revision ?? previous ?? {};
   if (receipt) await writeReceipt(start, receipt, revision);
-  const keptBefore = revision ? writer.addon.status.kept.filter((entry) => !wantedKeys.has(keyOf(entry))) : [];
+  const keptBefore = revision ? writer.addon.status.kept.filter((entry) => !settled.has(keyOf(entry))) : [];
   const kept = [...byKey([...keptBefore, ...retained]).values()];
 
   const verdicts = await retrying(
