@@ -75,18 +75,19 @@ describe.concurrent('changing an addon', () => {
     expect(await get('crd', 'widgets.go.example')).toBeUndefined();
   });
 
-  test('0644 and yes mean what they mean to kubectl', async () => {
+  test('0644, yes and a repeated variable mean what they mean to kubectl', async () => {
     const text = `apiVersion: v1
 kind: Pod
 metadata: {name: modes}
 spec:
   hostNetwork: yes
-  containers: [{name: main, image: "app:1"}]
+  containers: [{name: main, image: "app:1", env: [{name: TWICE, value: a}, {name: TWICE, value: b}]}]
   volumes: [{name: files, configMap: {name: kube-root-ca.crt, defaultMode: 0640}}]
 `;
     await davit.succeed(['addons', 'enable', '-', '--name', 'modes', '--yes'], { input: text });
     const theirs = JSON.parse(await kubectl(['create', '--dry-run=client', '-o', 'json', '-f', '-'], text));
     const { spec } = await get('pod', 'modes');
+    expect(spec.containers[0].env).toEqual([{ name: 'TWICE', value: 'b' }]);
     expect([spec.hostNetwork, spec.volumes[0].configMap.defaultMode]).toEqual([
       theirs.spec.hostNetwork,
       theirs.spec.volumes[0].configMap.defaultMode,

@@ -1,4 +1,4 @@
-import { DavitError, fieldAt, recordAt, stringAt } from '@davit/api';
+import { DavitError, fieldAt, isRecord, recordAt, stringAt } from '@davit/api';
 import { hasStatus, type KindRef, type KubeClient } from '@davit/kube';
 import {
   applyWaves,
@@ -10,6 +10,7 @@ import {
   type KubeObject,
   keyOf,
   type Revision,
+  stageOf,
 } from '@davit/manifest';
 import { SYSTEM_NAMESPACES } from '../objects/removal.ts';
 import { withKeptChanges } from './kept-changes.ts';
@@ -72,6 +73,7 @@ async function isNamespaced(
 function sendable(written: KubeObject): KubeObject {
   // Manifests exported from a cluster carry a status, UIDs and versions.
   const object = contentOf(written);
+  if (stageOf(object) === 'workload') return withoutRepeatedVariables(object) as KubeObject;
   if (isSecret(object) && object.stringData !== undefined) {
     // A key dropped from stringData would stay in data for ever.
     const { stringData, ...rest } = object;
@@ -92,4 +94,14 @@ function sendable(written: KubeObject): KubeObject {
     return rest;
   }
   return object;
+}
+
+/** A container may list a variable twice, and the last counts. Client-side apply lets that pass; server-side does not. */
+function withoutRepeatedVariables(value: unknown, field?: string): unknown {
+  if (isRecord(value))
+    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, withoutRepeatedVariables(inner, key)]));
+  if (!Array.isArray(value)) return value;
+  if (field === 'env')
+    return [...new Map(value.map((variable: unknown) => [stringAt(variable, 'name'), variable])).values()];
+  return value.map((item) => withoutRepeatedVariables(item));
 }
