@@ -1,7 +1,6 @@
 import type { KubeObject } from '@davit/manifest';
-import type { ListQuery } from './client.ts';
 import { queryKey, type SharedWatches, type Subscription } from './shared-watches.ts';
-import type { WatchListener } from './watch.ts';
+import type { ListSoFar, WatchListener, WatchQuery } from './watch.ts';
 
 /**
  * Reads lists from shared watches and reports when any of them changes. A computation that reads only through it
@@ -19,13 +18,21 @@ export class LiveReader {
     this.#onChange = onChange;
   }
 
-  async list(query: ListQuery): Promise<KubeObject[]> {
+  async list(query: WatchQuery): Promise<KubeObject[]> {
+    return this.#use(query).list();
+  }
+
+  async listSoFar(query: WatchQuery): Promise<ListSoFar> {
+    return this.#use(query).listSoFar();
+  }
+
+  #use(query: WatchQuery): Subscription {
     if (this.#closed) throw new Error('The reader is closed.');
     const key = queryKey(query);
     const subscription = this.#subscriptions.get(key) ?? this.#watches.subscribe(query, this.#onChange);
     this.#subscriptions.set(key, subscription);
     this.#used.add(key);
-    return subscription.list();
+    return subscription;
   }
 
   /** Lets go of the lists that were not read since the last call. */

@@ -1,9 +1,10 @@
 import type { KubeObject } from '@davit/manifest';
-import type { KubeClient, ListQuery } from './client.ts';
-import { Watch, type WatchListener } from './watch.ts';
+import type { KubeClient } from './client.ts';
+import { type ListSoFar, Watch, type WatchListener, type WatchQuery } from './watch.ts';
 
 export interface Subscription {
   list(): Promise<KubeObject[]>;
+  listSoFar(): Promise<ListSoFar>;
   close(): void;
 }
 
@@ -15,9 +16,9 @@ interface Shared {
 
 const DEFINITIONS = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', metadataOnly: true };
 
-export function queryKey(query: ListQuery): string {
-  const { apiVersion, kind, namespace, labelSelector, fieldSelector, metadataOnly } = query;
-  return JSON.stringify([apiVersion, kind, namespace, labelSelector, fieldSelector, metadataOnly]);
+export function queryKey(query: WatchQuery): string {
+  const { apiVersion, kind, namespace, labelSelector, fieldSelector, metadataOnly, projection } = query;
+  return JSON.stringify([apiVersion, kind, namespace, labelSelector, fieldSelector, metadataOnly, projection?.name]);
 }
 
 /** One watch per query in a cluster, however many ask for it; closed when the last one leaves. */
@@ -29,7 +30,7 @@ export class SharedWatches {
     this.#client = client;
   }
 
-  subscribe(query: ListQuery, onChange: WatchListener): Subscription {
+  subscribe(query: WatchQuery, onChange: WatchListener): Subscription {
     const key = queryKey(query);
     const shared = this.#shared.get(key) ?? this.#open(query);
     this.#shared.set(key, shared);
@@ -37,6 +38,7 @@ export class SharedWatches {
     shared.listeners.add(listener);
     return {
       list: () => shared.watch.list(),
+      listSoFar: () => shared.watch.listSoFar(),
       close: () => {
         if (!shared.listeners.delete(listener) || shared.listeners.size > 0) return;
         shared.watch.stop();
@@ -56,7 +58,7 @@ export class SharedWatches {
     this.#shared.clear();
   }
 
-  #open(query: ListQuery): Shared {
+  #open(query: WatchQuery): Shared {
     const shared: Shared = {
       listeners: new Set(),
       watch: new Watch(this.#client, query, (object) => {
@@ -68,7 +70,7 @@ export class SharedWatches {
   }
 
   /** While a kind is missing, a watch on CRDs stands in for polling. */
-  #awaitKind(shared: Shared, query: ListQuery): void {
+  #awaitKind(shared: Shared, query: WatchQuery): void {
     if (shared.watch.kindMissing) {
       const group = `.${query.apiVersion.split('/')[0]}`;
       shared.definitions ??= this.subscribe(DEFINITIONS, (definition) => {

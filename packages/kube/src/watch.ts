@@ -6,6 +6,16 @@ import { hasStatus, KubeError } from './kube-error.ts';
 /** Called with each object that changed or went, and with none when the whole list or its error changed. */
 export type WatchListener = (object?: KubeObject) => void;
 
+export interface WatchQuery extends ListQuery {
+  /** Shrinks each object as it arrives, so that a long list costs little. Queries share a watch by its `name`. */
+  projection?: { name: string; keep(this: void, object: KubeObject): KubeObject };
+}
+
+export interface ListSoFar {
+  objects: KubeObject[];
+  complete: boolean;
+}
+
 const FIRST_PAUSE_MS = 100;
 const OUTAGE_PAUSE_MS = 3000;
 /** For answers that will not change soon: a kind that does not exist, or is forbidden. */
@@ -15,20 +25,25 @@ const WATCH_SECONDS = 300;
 /** Keeps a copy of one list current, through expired versions, restarts and CRDs that come and go. */
 export class Watch {
   readonly #client: KubeClient;
-  readonly #query: ListQuery;
+  readonly #query: WatchQuery;
   readonly #notify: WatchListener;
   readonly #stopping = new AbortController();
   readonly #firstAnswer: Promise<void>;
+  readonly #firstPage: Promise<void>;
+  /** Set until the first list has ended. */
+  #onPage: (() => void) | undefined;
+  #isInPage = false;
   #objects = new Map<string, KubeObject>();
   #error: unknown;
   #kindMissing = false;
   #pauseMs = FIRST_PAUSE_MS;
   #wake: (() => void) | undefined;
 
-  constructor(client: KubeClient, query: ListQuery, notify: WatchListener) {
+  constructor(client: KubeClient, query: WatchQuery, notify: WatchListener) {
     this.#client = client;
     this.#query = query;
     this.#notify = notify;
+    this.#firstPage = new Promise((arrived) => (this.#onPage = arrived));
     this.#firstAnswer = new Promise((answered) => void this.#run(answered));
   }
 
@@ -41,6 +56,13 @@ export class Watch {
     await this.#firstAnswer;
     if (this.#error) throw this.#error;
     return [...this.#objects.values()];
+  }
+
+  /** Like `list`, but a projected list answers from its first page on, and reports each further page as a change. */
+  async listSoFar(): Promise<ListSoFar> {
+    await this.#firstPage;
+    if (this.#onPage) return { objects: [...this.#objects.values()], complete: false };
+    return { objects: await this.list(), complete: true };
   }
 
   /** Ends a pause early. */
@@ -58,7 +80,7 @@ export class Watch {
     const { signal } = this.#stopping;
     while (!signal.aborted) {
       try {
-        const snapshot = await this.#client.snapshot(this.#query, signal);
+        const snapshot = await this.#client.snapshot(this.#query, signal, (object) => this.#listed(object));
         this.#reset(snapshot.items, undefined, false);
         answered();
         let version = snapshot.resourceVersion;
@@ -72,6 +94,23 @@ export class Watch {
         await this.#pause(error instanceof KubeError && error.passing ? OUTAGE_PAUSE_MS : SETTLED_PAUSE_MS);
       }
     }
+  }
+
+  #listed(object: KubeObject): KubeObject {
+    const kept = this.#query.projection?.keep(object);
+    if (kept && this.#onPage) {
+      this.#objects.set(idOf(kept), kept);
+      if (!this.#isInPage) setImmediate(() => this.#endPage());
+      this.#isInPage = true;
+    }
+    return kept ?? object;
+  }
+
+  #endPage(): void {
+    this.#isInPage = false;
+    if (!this.#onPage || this.#stopping.signal.aborted) return;
+    this.#onPage();
+    this.#notify();
   }
 
   /** Reads one watch response to its end, and returns the version to go on from. */
@@ -93,7 +132,8 @@ export class Watch {
         throw KubeError.fromResponse(numberAt(event.object, 'code') ?? 500, JSON.stringify(event.object));
       version = stringAt(event.object, 'metadata', 'resourceVersion') ?? version;
       if (event.type === 'BOOKMARK') continue;
-      const object = { ...event.object, apiVersion, kind };
+      const whole = { ...event.object, apiVersion, kind };
+      const object = this.#query.projection?.keep(whole) ?? whole;
       if (event.type === 'DELETED') this.#objects.delete(idOf(object));
       else this.#objects.set(idOf(object), object);
       this.#notify(object);
@@ -105,6 +145,8 @@ export class Watch {
   }
 
   #reset(items: KubeObject[], error: unknown, kindMissing: boolean): void {
+    this.#onPage?.();
+    this.#onPage = undefined;
     if (kindMissing && this.#kindMissing) return;
     this.#objects = new Map(items.map((item) => [idOf(item), item]));
     this.#error = error;
