@@ -1,1 +1,12 @@
-export {};
+export { CHE_DEFINITION, CHE_KIND, idOf } from './che/che-cluster.ts';
+export { CheController } from './che/controller.ts';
+export { isOpenShift } from './che/platform.ts';
+export { isGuardedByDavit, release } from './che/reconcile.ts';
+export { cheRegistry } from './che/registry.ts';
+export { operatorDetail, operatorOverview } from './inventory/overview.ts';
+export { LimitedRights } from './reading/limited-rights.ts';
+export type { Reading } from './reading/reading.ts';
+export { type ResourceAddress, resourceDetail } from './resources/detail.ts';
+export { resourceTable } from './resources/table.ts';
+export { VerdictHistory } from './resources/timeline.ts';
+export { isOwnerlessRow } from './reading/rows.ts';

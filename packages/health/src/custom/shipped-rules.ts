@@ -19,6 +19,18 @@ export const SHIPPED_RULES: HealthRule[] = [
     ],
   ),
 
+  // Its CRD has no conditions, and "Inactive" is how its controller reports a spec that it cannot use.
+  ...rules(
+    'org.eclipse.che',
+    ['CheCluster'],
+    [
+      [field('status.reason', 'WaitingForHost'), 'Progressing', 'It is not active yet'],
+      [field('status.chePhase', 'Inactive'), 'Degraded', 'It is inactive'],
+      [field('status.chePhase', 'RollingUpdate'), 'Progressing', 'It is being updated'],
+      [field('status.chePhase', 'Active'), 'Healthy', 'It is active'],
+    ],
+  ),
+
   // Its conditions are a history of phases, and have no types.
   ...rules(
     'operators.coreos.com',

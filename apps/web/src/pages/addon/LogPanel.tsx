@@ -1,100 +1,17 @@
 import type { AddonActivity } from '@davit/api';
-import { useQuery } from '@tanstack/react-query';
-import { Code } from '../../code/Code.tsx';
-import { explain } from '../../data/api.ts';
+import { PodLogs } from '../../activity/PodLogs.tsx';
 import { logQuery } from '../../data/queries.ts';
-import { healthLooks } from '../../status/looks.ts';
-import { Status } from '../../status/Status.tsx';
-import { Checkbox } from '../../ui/Checkbox.tsx';
-import { CopyButton } from '../../ui/CopyButton.tsx';
-import { Notice } from '../../ui/Notice.tsx';
-import { Panel } from '../../ui/Panel.tsx';
-import { Loading } from '../../ui/QueryView.tsx';
-import { count } from '../../ui/wording.ts';
 import { type AddonProps, useTabState } from './page-state.ts';
 
-type Pod = AddonActivity['pods'][number];
-
-const idOf = ({ namespace, name }: Pod) => `${namespace}/${name}`;
-
-export function LogPanel({ pods, ...props }: AddonProps & { pods: Pod[] }) {
+export function LogPanel({ cluster, addon, pods }: AddonProps & Pick<AddonActivity, 'pods'>) {
   const [state, change] = useTabState();
-  const pod =
-    pods.find((each) => idOf(each) === state.pod) ?? pods.find(({ health }) => health !== 'Healthy') ?? pods[0];
   return (
-    <Panel title="Logs">
-      {pod ? (
-        <>
-          <ul aria-label="Pods" className="max-h-52 divide-y overflow-auto border-b">
-            {pods.map((each) => (
-              <li key={idOf(each)}>
-                <button
-                  type="button"
-                  aria-pressed={each === pod}
-                  onClick={() => change({ pod: idOf(each), container: undefined, previous: undefined })}
-                  className="flex w-full items-start justify-between gap-3 px-4 py-2 text-left -outline-offset-2 hover:bg-sunken aria-pressed:bg-accent-wash aria-pressed:shadow-[inset_2px_0_var(--color-accent)]"
-                >
-                  <span className="min-w-0 font-medium wrap-anywhere">
-                    {each.name}{' '}
-                    {each.restarts > 0 && <span className="text-xs text-warn">{count(each.restarts, 'restart')}</span>}
-                    {each.health !== 'Healthy' && (
-                      <span className="block text-xs font-normal text-muted">{each.reason}</span>
-                    )}
-                  </span>
-                  <Status look={healthLooks[each.health]} />
-                </button>
-              </li>
-            ))}
-          </ul>
-          <Log {...props} pod={pod} />
-        </>
-      ) : (
-        <p className="px-4 py-3 text-muted">This addon has no pods.</p>
-      )}
-    </Panel>
-  );
-}
-
-function Log({ cluster, addon, pod }: AddonProps & { pod: Pod }) {
-  const [state, change] = useTabState();
-  const container = pod.containers.find((name) => name === state.container) ?? pod.containers[0] ?? '';
-  const previous = pod.restarts > 0 && state.previous === 'true' ? 'true' : undefined;
-  const { data, error } = useQuery(
-    logQuery(cluster, addon.name, { namespace: pod.namespace, pod: pod.name, container, previous }),
-  );
-  return (
-    <>
-      <div className="flex flex-wrap items-center gap-3 border-b py-2 pr-2 pl-4">
-        <label className="flex min-w-0 grow items-center gap-2 text-muted">
-          Container
-          <select
-            value={container}
-            onChange={({ target }) => change({ container: target.value })}
-            className="input w-auto text-ink"
-          >
-            {pod.containers.map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
-        </label>
-        {pod.restarts > 0 && (
-          <Checkbox
-            label="Before the last restart"
-            checked={previous !== undefined}
-            onChange={(checked) => change({ previous: checked ? 'true' : undefined })}
-          />
-        )}
-        {data?.text && <CopyButton text={data.text} label="Copy the log" />}
-      </div>
-      {/* A container that never started has no log. That is an answer, not a failure of the page. */}
-      {error && (
-        <Notice tone="quiet" title="The log cannot be read" className="m-3">
-          {explain(error)}
-        </Notice>
-      )}
-      {!data && !error && <Loading what="the log" />}
-      {data?.text === '' && <p className="px-4 py-3 text-muted">The container has written nothing.</p>}
-      {data?.text && <Code label={`Log of ${container}`} text={data.text} language="text" tail />}
-    </>
+    <PodLogs
+      pods={pods}
+      none="This addon has no pods."
+      state={state}
+      change={change}
+      queryOf={(request) => logQuery(cluster, addon.name, request)}
+    />
   );
 }

@@ -1,1 +1,34 @@
-export const operatorsRoutes = [] as const;
+import { createRoute, lazyRouteComponent } from '@tanstack/react-router';
+import { Cog } from 'lucide-react';
+import { searchKeys } from '../../shell/search-params.ts';
+import { clusterRoute } from '../cluster/route.ts';
+
+const getParentRoute = () => clusterRoute;
+
+export const operatorsRoutes = [
+  createRoute({
+    getParentRoute,
+    path: 'operators',
+    validateSearch: searchKeys('q'),
+    staticData: { destination: { label: 'Operators', icon: Cog, key: 'o' } },
+    component: lazyRouteComponent(() => import('./OperatorsPage.tsx'), 'OperatorsPage'),
+  }),
+  createRoute({
+    getParentRoute,
+    path: 'operators/$operator',
+    validateSearch: searchKeys('pod', 'container', 'previous'),
+    component: lazyRouteComponent(() => import('./OperatorPage.tsx'), 'OperatorPage'),
+  }),
+  createRoute({
+    getParentRoute,
+    path: 'kinds/$kind',
+    validateSearch: searchKeys('q', 'namespace', 'health'),
+    component: lazyRouteComponent(() => import('./KindPage.tsx'), 'KindPage'),
+  }),
+  createRoute({
+    getParentRoute,
+    path: 'kinds/$kind/$name',
+    validateSearch: searchKeys('namespace', 'tab', 'pod', 'container', 'previous'),
+    component: lazyRouteComponent(() => import('./ResourcePage.tsx'), 'ResourcePage'),
+  }),
+] as const;

@@ -1,0 +1,92 @@
+import type { CheInstance } from '@davit/api';
+import { useMutation } from '@tanstack/react-query';
+import { api } from '../../data/api.ts';
+import { refresh } from '../../data/cache.ts';
+import { useConfirmation } from '../../review/use-confirmation.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { CommandLine } from '../../ui/CommandLine.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { ErrorNotice } from '../../ui/Notice.tsx';
+import { topic } from './places.ts';
+
+export type CheChange = { on: boolean } | { release: CheInstance };
+
+interface CheDialogProps {
+  cluster: string;
+  change: CheChange;
+  instances: CheInstance[];
+  onClose: () => void;
+}
+
+export function CheDialog({ cluster, change, instances, onClose }: CheDialogProps) {
+  const { field, confirmed, confirm } = useConfirmation(cluster);
+  const { mutate, error, isPending } = useMutation({
+    mutationFn: () =>
+      'on' in change
+        ? api('switchChe', { cluster }, { on: change.on, confirm })
+        : api('releaseChe', { cluster }, { namespace: change.release.namespace, name: change.release.name, confirm }),
+    onSuccess() {
+      refresh(topic(cluster));
+      onClose();
+    },
+  });
+  const { action, effect, command } = wordsFor(change);
+  const starts = 'on' in change && change.on;
+  const steps = instances.flatMap(({ namespace, name, pending }) =>
+    pending.map((step) => `${namespace}/${name}: ${step}`),
+  );
+  return (
+    <Dialog title={action} onClose={onClose}>
+      <form
+        className="flex flex-col gap-3"
+        onSubmit={(event) => {
+          event.preventDefault();
+          mutate();
+        }}
+      >
+        <p>{effect}</p>
+        {starts && (
+          <ul aria-label="First changes" className="list-disc pl-5 text-xs wrap-anywhere text-muted empty:hidden">
+            {steps.map((step) => (
+              <li key={step}>{step}</li>
+            ))}
+          </ul>
+        )}
+        <CommandLine command={`davit che ${command} --context '${cluster.replaceAll("'", `'\\''`)}'`} />
+        {field}
+        <ErrorNotice title="Not changed" error={error} />
+        <Button
+          type="submit"
+          variant={starts ? 'primary' : 'danger'}
+          disabled={!confirmed}
+          busy={isPending}
+          className="wrap-anywhere"
+        >
+          {action} on {cluster}
+        </Button>
+      </form>
+    </Dialog>
+  );
+}
+
+function wordsFor(change: CheChange) {
+  if ('release' in change) {
+    const id = `${change.release.namespace}/${change.release.name}`;
+    const effect =
+      'Its finalizer comes off, and Davit leaves it alone until the reconciler is next switched on. If it is being deleted, it goes now, even with workspaces.';
+    return { action: `Release ${id}`, effect, command: `release ${id}` };
+  }
+  return change.on
+    ? {
+        action: 'Start reconciling',
+        effect:
+          'Davit adds a finalizer to every CheCluster and writes its status, without asking again. While Davit is not running, a deleted CheCluster waits.',
+        command: 'switch on',
+      }
+    : {
+        action: 'Stop reconciling',
+        effect:
+          'Davit’s finalizer comes off every CheCluster. One that is being deleted goes now, even with workspaces.',
+        command: 'switch off',
+      };
+}

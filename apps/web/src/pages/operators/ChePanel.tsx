@@ -1,0 +1,97 @@
+import type { CheInstance, CheReport } from '@davit/api';
+import { useQuery } from '@tanstack/react-query';
+import { Link } from '@tanstack/react-router';
+import { useState } from 'react';
+import { useReadOnlyReason } from '../../data/use-cluster.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { QueryView } from '../../ui/QueryView.tsx';
+import { Switch } from '../../ui/Switch.tsx';
+import { Tag } from '../../ui/Tag.tsx';
+import { type CheChange, CheDialog } from './CheDialog.tsx';
+import { CHE_CLUSTERS, cheQuery } from './che-data.ts';
+import { resourceLink } from './places.ts';
+
+export function ChePanel({ cluster }: { cluster: string }) {
+  return (
+    <QueryView query={useQuery(cheQuery(cluster))} what="the CheCluster reconciler">
+      {(report) => <Reconciler cluster={cluster} report={report} />}
+    </QueryView>
+  );
+}
+
+function Reconciler({ cluster, report }: { cluster: string; report: CheReport }) {
+  const { on, onlyReports, failure, instances } = report;
+  const readOnly = useReadOnlyReason(cluster);
+  const [asking, setAsking] = useState<CheChange>();
+  const toggle = (
+    <span className="flex items-center gap-3 font-medium">
+      <span aria-hidden>{on ? 'On' : 'Off'}</span>
+      <Switch
+        aria-label="Reconcile CheClusters"
+        on={on}
+        disabled={Boolean(readOnly || (onlyReports && !on))}
+        onClick={() => setAsking({ on: !on })}
+      />
+    </span>
+  );
+  return (
+    <Panel title="CheCluster reconciler" aside={toggle}>
+      <p className="px-4 py-2.5 text-muted">
+        While it is on, Davit checks each CheCluster, works out its workspace domain, and holds its deletion until its
+        workspaces are gone. {readOnly}
+      </p>
+      {onlyReports && (
+        <Notice tone="info" title="Davit only reports" className="mx-4 mb-3">
+          {onlyReports}
+        </Notice>
+      )}
+      {failure && (
+        <Notice tone="bad" title="A pass failed, and is being tried again" className="mx-4 mb-3">
+          {failure}
+        </Notice>
+      )}
+      <ul aria-label="CheClusters" className="divide-y border-t">
+        {instances.map((instance) => (
+          <li
+            key={`${instance.namespace}/${instance.name}`}
+            className="flex flex-wrap items-center gap-x-4 gap-y-1 px-4 py-2.5"
+          >
+            <Instance cluster={cluster} instance={instance} />
+            {instance.guarded && !readOnly && (
+              <Button
+                aria-label={`Release ${instance.namespace}/${instance.name}`}
+                onClick={() => setAsking({ release: instance })}
+              >
+                Release…
+              </Button>
+            )}
+          </li>
+        ))}
+        {instances.length === 0 && <li className="px-4 py-3 text-muted">There is no CheCluster.</li>}
+      </ul>
+      {asking && (
+        <CheDialog cluster={cluster} change={asking} instances={instances} onClose={() => setAsking(undefined)} />
+      )}
+    </Panel>
+  );
+}
+
+function Instance({ cluster, instance }: { cluster: string; instance: CheInstance }) {
+  const { namespace, name, phase, usable, message, host, workspaceBaseDomain } = instance;
+  return (
+    <div className="min-w-0 grow basis-56 wrap-anywhere">
+      <p className="flex flex-wrap items-baseline gap-x-2.5">
+        <Link {...resourceLink(cluster, CHE_CLUSTERS, instance)} className="link font-medium">
+          {namespace}/{name}
+        </Link>
+        <span className="font-medium">{phase || 'Not reconciled'}</span>
+        <Tag tone={usable ? 'ok' : 'quiet'}>{usable ? 'Usable' : 'Not usable'}</Tag>
+      </p>
+      <p className="text-xs whitespace-pre-line text-muted">
+        {usable ? `Served at ${host}, with workspaces under ${workspaceBaseDomain}.` : message}
+      </p>
+    </div>
+  );
+}

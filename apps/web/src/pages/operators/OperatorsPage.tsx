@@ -1,0 +1,124 @@
+import type { Operator, OperatorOverview } from '@davit/api';
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi, Link } from '@tanstack/react-router';
+import { Cog, FlaskConical, SearchX } from 'lucide-react';
+import { api } from '../../data/api.ts';
+import { useCluster } from '../../data/use-cluster.ts';
+import { usePlanner } from '../../data/use-planner.ts';
+import { healthLooks } from '../../status/looks.ts';
+import { Status } from '../../status/Status.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { ErrorNotice } from '../../ui/Notice.tsx';
+import { QueryView } from '../../ui/QueryView.tsx';
+import { hasWords, SearchBox } from '../../ui/SearchBox.tsx';
+import { Tag } from '../../ui/Tag.tsx';
+import { Counts } from './Counts.tsx';
+import { kindLink, operatorLink, topic } from './places.ts';
+import { Unread } from './Unread.tsx';
+
+const route = getRouteApi('/clusters/$cluster/operators');
+const KINDS_SHOWN = 4;
+
+export function OperatorsPage() {
+  const { cluster } = route.useParams();
+  const query = useQuery({
+    queryKey: topic(cluster, 'overview'),
+    queryFn: ({ signal }) => api('listOperators', { cluster }, {}, signal),
+  });
+  return (
+    <QueryView query={query} what="the operators">
+      {(overview) => <Operators cluster={cluster} {...overview} />}
+    </QueryView>
+  );
+}
+
+function Operators({ cluster, operators, unread, example }: OperatorOverview & { cluster: string }) {
+  const { q = '' } = route.useSearch();
+  const navigate = route.useNavigate();
+  const planner = usePlanner(cluster);
+  const isSandbox = useCluster(cluster)?.distribution === 'sandbox';
+  const shown = operators.filter(({ name, addon, health, kinds }) =>
+    hasWords([name, addon, health, ...kinds.flatMap((kind) => [kind.name, kind.kind])].join(' '), q),
+  );
+  const tryExample = example && (
+    <Button
+      icon={FlaskConical}
+      busy={planner.busyWith !== undefined}
+      onClick={() => planner.review('example', { action: 'enable', addons: [{ addon: example }] })}
+    >
+      Try the Che example…
+    </Button>
+  );
+  return (
+    <>
+      <Unread notes={[...unread, ...operators.flatMap(({ kinds }) => kinds.map((kind) => kind.unread))]} />
+      <ErrorNotice title="Could not make a plan" error={planner.error} />
+      {operators.length === 0 ? (
+        <EmptyState
+          icon={Cog}
+          title="No operators yet"
+          detail="Each operator appears here as soon as its CRDs do, with its health and that of its resources."
+        >
+          {tryExample}
+        </EmptyState>
+      ) : (
+        <>
+          <div className="flex flex-wrap justify-between gap-2">
+            <SearchBox
+              label="Search operators and kinds"
+              value={q}
+              onChange={(text) => void navigate({ search: { q: text }, replace: true })}
+            />
+            {isSandbox && tryExample}
+          </div>
+          {shown.length === 0 && <EmptyState icon={SearchX} title="No operator matches" />}
+          <ul aria-label="Operators" className="card divide-y empty:hidden">
+            {shown.map((operator) => (
+              <OperatorRow key={operator.name} cluster={cluster} operator={operator} />
+            ))}
+          </ul>
+        </>
+      )}
+    </>
+  );
+}
+
+function OperatorRow({ cluster, operator }: { cluster: string; operator: Operator }) {
+  const { name, version, source, addon, health, reason, controller, kinds, counts } = operator;
+  const size = (kind: Operator['kinds'][number]) => Object.keys(kind.counts).length;
+  return (
+    <li className="grid gap-x-6 gap-y-1.5 px-4 py-3 md:grid-cols-[3fr_4fr_3fr]">
+      <div className="min-w-0 wrap-anywhere">
+        <p className="flex flex-wrap items-baseline gap-x-2">
+          <Link {...operatorLink(cluster, name)} className="font-semibold hover:underline">
+            {name}
+          </Link>
+          <span className="text-xs text-muted">{version}</span>
+          {source !== 'CRDs' && <Tag>{source}</Tag>}
+        </p>
+        {addon && <p className="text-xs text-muted">From the addon {addon}</p>}
+      </div>
+      <div className="min-w-0 wrap-anywhere">
+        <Status look={healthLooks[health]} />
+        <p className="line-clamp-3 text-xs text-muted">
+          {reason} {controller.health !== health && `Its controller is ${controller.health.toLowerCase()}.`}
+        </p>
+      </div>
+      <div className="min-w-0">
+        <Counts counts={counts} kinds={kinds} />
+        <p className="flex flex-wrap gap-x-2.5 text-xs text-muted">
+          {kinds
+            .toSorted((a, b) => size(b) - size(a))
+            .slice(0, KINDS_SHOWN)
+            .map((kind) => (
+              <Link key={kind.name} {...kindLink(cluster, kind.name)} className="link py-0.75 wrap-anywhere">
+                {kind.kind}
+              </Link>
+            ))}
+          {kinds.length > KINDS_SHOWN && <span className="py-0.75">and {kinds.length - KINDS_SHOWN} more</span>}
+        </p>
+      </div>
+    </li>
+  );
+}

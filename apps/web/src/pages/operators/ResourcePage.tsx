@@ -1,0 +1,148 @@
+import type { ResourceDetail } from '@davit/api';
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi, Link } from '@tanstack/react-router';
+import { Activity, Boxes, FileCode, Hourglass } from 'lucide-react';
+import { EventList } from '../../activity/EventList.tsx';
+import { PodLogs } from '../../activity/PodLogs.tsx';
+import { Code } from '../../code/Code.tsx';
+import { api } from '../../data/api.ts';
+import { Age } from '../../ui/Age.tsx';
+import { CopyButton } from '../../ui/CopyButton.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { ObjectName } from '../../ui/ObjectName.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { Tabs } from '../../ui/Tabs.tsx';
+import { listed } from '../../ui/wording.ts';
+import { ObjectList } from './ObjectList.tsx';
+import { kindLink, operatorLink, resourceLink, topic } from './places.ts';
+import { Subject } from './Subject.tsx';
+import { Unread } from './Unread.tsx';
+import { VerdictCard } from './VerdictCard.tsx';
+
+const route = getRouteApi('/clusters/$cluster/kinds/$kind/$name');
+const tabs = [
+  { id: undefined, label: 'Status', icon: Activity },
+  { id: 'owned', label: 'Objects and logs', icon: Boxes },
+  { id: 'yaml', label: 'YAML', icon: FileCode },
+] as const;
+
+export function ResourcePage() {
+  const at = route.useParams();
+  const { cluster, kind, name } = at;
+  const { namespace, tab, ...logState } = route.useSearch();
+  const navigate = route.useNavigate();
+  const queryKey = topic(cluster, 'resource', kind, namespace ?? '', name);
+  const query = useQuery({ queryKey, queryFn: ({ signal }) => api('getResource', at, { namespace }, signal) });
+  const current = tabs.find(({ id }) => id === tab) ?? tabs[0];
+  const linkTo = (id: string | undefined) => resourceLink(cluster, kind, { namespace, name }, id);
+  return (
+    <Subject
+      query={query}
+      name={name}
+      aside={query.data && `${query.data.ref.kind}${namespace ? ` in ${namespace}` : ''}`}
+      up={{ label: `All ${kind.split('.')[0]} on ${cluster}`, link: kindLink(cluster, kind) }}
+    >
+      {(resource) => (
+        <>
+          <Standing cluster={cluster} resource={resource} />
+          <Tabs
+            label="Resource"
+            tabs={tabs.map(({ id, label, icon }) => ({ label, icon, link: linkTo(id) }))}
+            current={current.label}
+          />
+          {current.id === undefined && (
+            <div className="grid items-start gap-4 lg:grid-cols-2">
+              <Conditions conditions={resource.conditions} />
+              <Panel
+                title="Timeline"
+                aside={<span className="text-xs text-muted">Changes and events, newest first</span>}
+              >
+                <EventList events={resource.timeline} />
+              </Panel>
+            </div>
+          )}
+          {current.id === 'owned' && (
+            <div className="grid items-start gap-4 lg:grid-cols-2">
+              <Panel title="What it owns">
+                <ObjectList cluster={cluster} objects={resource.owned} none="No object names it as its owner." />
+              </Panel>
+              <PodLogs
+                pods={resource.pods}
+                none="It owns no pods."
+                state={logState}
+                change={(next) =>
+                  void navigate({ search: (old) => ({ ...old, ...next }), replace: true, resetScroll: false })
+                }
+                queryOf={(request) => ({
+                  queryKey: [...queryKey, request],
+                  queryFn: ({ signal }) => api('getResourceLog', at, request, signal),
+                })}
+              />
+            </div>
+          )}
+          {current.id === 'yaml' && (
+            <Panel title="Live object" aside={<CopyButton text={resource.yaml} label="Copy the YAML" />}>
+              <Code label={`YAML of ${name}`} text={resource.yaml} />
+            </Panel>
+          )}
+          <Unread notes={resource.unread} />
+        </>
+      )}
+    </Subject>
+  );
+}
+
+function Standing({ cluster, resource }: { cluster: string; resource: ResourceDetail }) {
+  const { cause, stale, deletion, operator } = resource;
+  return (
+    <>
+      <VerdictCard verdict={resource} stale={stale.length > 0}>
+        {cause && (
+          <p>
+            <ObjectName object={cause.ref} /> is {cause.health.toLowerCase()}: {cause.reason}
+          </p>
+        )}
+        {operator && (
+          <p className="text-xs text-muted">
+            Its operator is{' '}
+            <Link {...operatorLink(cluster, operator)} className="link">
+              {operator}
+            </Link>
+          </p>
+        )}
+      </VerdictCard>
+      {stale.length > 0 && (
+        <Notice tone="warn" title="The status may be stale">
+          {stale.join(' ')}
+        </Notice>
+      )}
+      {deletion && deletion.finalizers.length > 0 && (
+        <Notice tone="warn" icon={Hourglass} title="Its deletion is held">
+          Deletion was asked for <Age at={deletion.since} />. It waits for {listed(deletion.finalizers)}.
+        </Notice>
+      )}
+    </>
+  );
+}
+
+function Conditions({ conditions }: Pick<ResourceDetail, 'conditions'>) {
+  return (
+    <Panel title="Conditions">
+      <ul className="divide-y">
+        {conditions.map(({ type, status, reason, message, at }, index) => (
+          <li key={index} className="px-4 py-2 wrap-anywhere">
+            <p className="flex items-baseline gap-2">
+              <span className="font-medium">{[type, status].filter(Boolean).join(': ')}</span>
+              <span className="grow text-muted">{reason}</span>
+              <span className="text-xs text-muted">
+                <Age at={at} />
+              </span>
+            </p>
+            {message && <p className="whitespace-pre-line">{message}</p>}
+          </li>
+        ))}
+        {conditions.length === 0 && <li className="px-4 py-3 text-muted">Its status has no conditions.</li>}
+      </ul>
+    </Panel>
+  );
+}

@@ -1,0 +1,13 @@
+import { Lock } from 'lucide-react';
+import { Notice } from '../../ui/Notice.tsx';
+
+export function Unread({ notes }: { notes: (string | undefined)[] }) {
+  const distinct = [...new Set(notes)].filter(Boolean);
+  return (
+    distinct.length > 0 && (
+      <Notice tone="quiet" icon={Lock} title="Not everything could be read">
+        {distinct.join(' ')}
+      </Notice>
+    )
+  );
+}

@@ -1,0 +1,32 @@
+import { linkOptions } from '@tanstack/react-router';
+import { scopes } from '../../data/queries.ts';
+
+/** The start of every query key here. The server announces changes under the same words. */
+export function topic(cluster: string, ...words: string[]): string[] {
+  return [...scopes.cluster(cluster), 'operators', ...words];
+}
+
+export function operatorsLink(cluster: string) {
+  return linkOptions({ to: '/clusters/$cluster/operators', params: { cluster } });
+}
+
+export function operatorLink(cluster: string, operator: string) {
+  return linkOptions({ to: '/clusters/$cluster/operators/$operator', params: { cluster, operator } });
+}
+
+export function kindLink(cluster: string, kind: string) {
+  return linkOptions({ to: '/clusters/$cluster/kinds/$kind', params: { cluster, kind } });
+}
+
+export function resourceLink(
+  cluster: string,
+  kind: string,
+  { namespace, name }: { namespace?: string; name: string },
+  tab?: string,
+) {
+  return linkOptions({
+    to: '/clusters/$cluster/kinds/$kind/$name',
+    params: { cluster, kind, name },
+    search: { ...(namespace && { namespace }), ...(tab && { tab }) },
+  });
+}

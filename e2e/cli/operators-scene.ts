@@ -1,0 +1,67 @@
+import { sample } from '@davit/testbed';
+
+const RBAC = 'rbac.authorization.k8s.io/v1';
+
+/** A CRD with a status subresource and no schema to speak of. */
+export function definition(kind, group, { scope = 'Namespaced', version = 'v1', columns = [] } = {}) {
+  const plural = `${kind.toLowerCase()}s`;
+  const crd = sample.widgetDefinition(group);
+  const versions = [
+    { ...crd.spec.versions[0], name: version, subresources: { status: {} }, additionalPrinterColumns: columns },
+  ];
+  return {
+    ...crd,
+    metadata: { name: `${plural}.${group}` },
+    spec: { group, scope, names: { kind, plural }, versions },
+  };
+}
+
+/** The kind `Widget` of a group, and a Deployment in `namespace` that may write its status. */
+export function widgetOperator(group, namespace) {
+  const name = 'widget-controller';
+  const columns = [
+    { name: 'Size', type: 'integer', jsonPath: '.spec.size' },
+    { name: 'Ready', type: 'string', jsonPath: '.status.conditions[?(@.type=="Ready")].status' },
+  ];
+  return [
+    sample.namespace(namespace),
+    definition('Widget', group, { columns }),
+    { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { namespace, name } },
+    ...grant(
+      name,
+      { kind: 'ServiceAccount', namespace, name },
+      [{ apiGroups: [group], resources: ['widgets', 'widgets/status'], verbs: ['*'] }],
+      namespace,
+    ),
+    sample.deployment(`${namespace}/${name}`, 'example.com/widgets:v2.4.0', { serviceAccountName: name }),
+  ];
+}
+
+export function grant(name, subject, rules, namespace) {
+  const metadata = { name, namespace };
+  const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: 'Role', name };
+  return [
+    { apiVersion: RBAC, kind: 'Role', metadata, rules },
+    { apiVersion: RBAC, kind: 'RoleBinding', metadata, roleRef, subjects: [subject] },
+  ];
+}
+
+/** The arguments with which kubectl plays a controller that writes a status. */
+export function statusPatch(kind, path, status) {
+  const [name, namespace = 'default'] = path.split('/').reverse();
+  return [
+    'patch',
+    kind,
+    name,
+    '-n',
+    namespace,
+    '--subresource=status',
+    '--type=merge',
+    '-p',
+    JSON.stringify({ status }),
+  ];
+}
+
+export function ready(status, reason, message = '') {
+  return { conditions: [{ type: 'Ready', status, reason, message, lastTransitionTime: new Date().toISOString() }] };
+}

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { AddonActivity } from '../activity.ts';
+import { ObjectRef } from '../object.ts';
+import { Health } from '../status.ts';
+import { HealthCounts, Judged } from './operator.ts';
+
+const wholeNumber = z.string().regex(/^\d{1,9}$/, 'Give a whole number');
+
+export const ResourceFilter = z.object({
+  namespace: z.string().optional(),
+  health: Health.optional(),
+  /** Words that the name, the reason or a column must hold. */
+  search: z.string().optional(),
+  offset: wholeNumber.optional(),
+  /** All rows, if left out. */
+  limit: wholeNumber.optional(),
+  /** `namespace/name,…`: rows that come first in the window, in this order. It keeps rows still under a pointer. */
+  rows: z.string().optional(),
+});
+export type ResourceFilter = z.infer<typeof ResourceFilter>;
+
+export const ResourceRow = Judged.extend({
+  namespace: z.string().optional(),
+  name: z.string(),
+  /** One for each column. */
+  cells: z.array(z.string()),
+});
+export type ResourceRow = z.infer<typeof ResourceRow>;
+
+export const ResourceTable = z.object({
+  name: z.string(),
+  kind: z.string(),
+  apiVersion: z.string(),
+  namespaced: z.boolean(),
+  columns: z.array(z.object({ name: z.string(), date: z.boolean() })),
+  /** Problems first, then by namespace and name. */
+  rows: z.array(ResourceRow),
+  offset: z.number(),
+  matching: z.number(),
+  total: z.number(),
+  /** Of the rows that match all filters but `health`. */
+  counts: HealthCounts,
+  namespaces: z.array(z.string()),
+  complete: z.boolean(),
+  unread: z.string().optional(),
+});
+export type ResourceTable = z.infer<typeof ResourceTable>;
+
+export const ResourceDetail = Judged.extend({
+  ref: ObjectRef,
+  operator: z.string().optional(),
+  /** The worst of what it owns, if that is not healthy. */
+  cause: Judged.extend({ ref: ObjectRef }).optional(),
+  /** Why the status may not describe the present. */
+  stale: z.array(z.string()),
+  deletion: z.object({ since: z.string(), finalizers: z.array(z.string()) }).optional(),
+  conditions: z.array(
+    z.object({ type: z.string(), status: z.string(), reason: z.string(), message: z.string(), at: z.string() }),
+  ),
+  /** Changes and events, newest first. */
+  timeline: AddonActivity.shape.events,
+  /** Depth first. `kind` names a custom object's CRD. */
+  owned: z.array(Judged.extend({ ref: ObjectRef, depth: z.number(), kind: z.string().optional() })),
+  pods: AddonActivity.shape.pods,
+  unread: z.array(z.string()),
+  /** Masked. */
+  yaml: z.string(),
+});
+export type ResourceDetail = z.infer<typeof ResourceDetail>;

@@ -1,0 +1,86 @@
+import { isEnabled } from '@davit/addons';
+import { hasStatus } from '@davit/kube';
+import { digestOf, type KubeObject, keyOf, Masker } from '@davit/manifest';
+import { LimitedRights, type Reading } from '@davit/operators';
+import type { ManagedCluster } from '../clusters/managed-cluster.ts';
+import type { Surroundings } from '../surroundings.ts';
+import { watchFiles } from '../watch-files.ts';
+import { healthRulesFile, loadHealthRules } from './health-rules.ts';
+import { type View, Views } from './views.ts';
+
+/** Gives each question about a cluster's operators what it is answered from, and tells pages when to ask again. */
+export class Readings {
+  readonly views: Views;
+  readonly #cluster: ManagedCluster;
+  readonly #waits: boolean;
+  readonly #rights: LimitedRights;
+  readonly #stopWatching: (() => void) | undefined;
+  #rules: Reading['rules'] | undefined;
+  #maskers = new Map<string, Masker>();
+
+  constructor(cluster: ManagedCluster, { resident, publish }: Surroundings) {
+    this.#cluster = cluster;
+    this.#waits = !resident;
+    this.#rights = new LimitedRights(cluster.access.client);
+    this.views = new Views(cluster.access.watches, (topic) =>
+      publish({ type: 'changed', topic: ['cluster', cluster.name, 'operators', ...topic] }),
+    );
+    const forgetRules = () => {
+      this.#rules = undefined;
+      this.views.announceAll();
+    };
+    this.#stopWatching = resident ? watchFiles([healthRulesFile()], forgetRules) : undefined;
+  }
+
+  read<T>(topic: string[], calmMs: number, compute: (reading: Reading, view: View) => Promise<T>): Promise<T> {
+    return this.views.read(topic, calmMs, async (view) => {
+      const [rules, known] = await Promise.all([this.#loadRules(), this.#addons()]);
+      const { client } = this.#cluster.access;
+      return compute({ client, reader: view.reader, rights: this.#rights, rules, waits: this.#waits, ...known }, view);
+    });
+  }
+
+  close(): void {
+    this.#stopWatching?.();
+    this.views.close();
+  }
+
+  async #loadRules(): Promise<Reading['rules']> {
+    if (this.#rules) return this.#rules;
+    const table = await loadHealthRules();
+    return (this.#rules = { table, digest: digestOf(table) });
+  }
+
+  /** Any addon's secret may have found its way into any resource, so all of their maskers apply. */
+  async #addons(): Promise<Pick<Reading, 'addons' | 'masker'>> {
+    const {
+      access,
+      addons: { monitor },
+    } = this.#cluster;
+    const names = await monitor.names().catch(noneIfForbidden);
+    const addons = (await Promise.all(names.map((name) => monitor.addon(name)))).filter((addon) => addon !== undefined);
+    const entries = addons.map(async (addon) => {
+      const key = `${addon.uid} ${addon.operation.id}`;
+      const masker = this.#maskers.get(key) ?? (await access.maskerFor(addon).catch(noneIfForbidden));
+      return masker instanceof Masker ? [[key, masker] as const] : [];
+    });
+    this.#maskers = new Map((await Promise.all(entries)).flat());
+    const maskers = [new Masker([]), ...this.#maskers.values()];
+    return {
+      addons: addons.filter(isEnabled).map(({ name, operation, status }) => ({
+        name,
+        version: operation.version,
+        objects: new Set(status.inventory.map(keyOf)),
+      })),
+      masker: {
+        text: (text: string) => maskers.reduce((masked, masker) => masker.text(masked), text),
+        object: (object: KubeObject) => maskers.reduce((masked, masker) => masker.object(masked), object),
+      },
+    };
+  }
+}
+
+function noneIfForbidden(error: unknown): never[] {
+  if (!hasStatus(error, 403) || error.passing) throw error;
+  return [];
+}

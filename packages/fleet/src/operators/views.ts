@@ -1,0 +1,86 @@
+import { LiveReader, type SharedWatches } from '@davit/kube';
+import type { KubeObject } from '@davit/manifest';
+import { VerdictHistory } from '@davit/operators';
+
+/** What stays open on behalf of everyone who looks at one page. */
+export interface View {
+  reader: LiveReader;
+  history: VerdictHistory;
+  /** Whether a change to this object leaves the answer as it is. */
+  ignores?: (object: KubeObject) => boolean;
+}
+
+interface OpenView extends View {
+  topic: string[];
+  reads: number;
+  /** Set from a change until the next read: saying so twice would add nothing. */
+  announcement?: NodeJS.Timeout;
+  idle?: NodeJS.Timeout;
+}
+
+const IDLE_MS = 45_000;
+const ROLL_CALL_MS = 15_000;
+
+/**
+ * Keeps the watches behind each answer for as long as somebody looks at it. A view that nobody has read for a while
+ * is announced as changed: an open page then reads it again, and otherwise it closes.
+ */
+export class Views {
+  readonly #watches: SharedWatches;
+  readonly #announce: (topic: string[]) => void;
+  readonly #open = new Map<string, OpenView>();
+
+  constructor(watches: SharedWatches, announce: (topic: string[]) => void) {
+    this.#watches = watches;
+    this.#announce = announce;
+  }
+
+  /** A change is announced after `calmMs`, which spares an answer that is costly to work out. */
+  async read<T>(topic: string[], calmMs: number, compute: (view: View) => Promise<T>): Promise<T> {
+    const key = JSON.stringify(topic);
+    const view: OpenView = this.#open.get(key) ?? {
+      topic,
+      reads: 0,
+      history: new VerdictHistory(),
+      reader: new LiveReader(this.#watches, (object) => {
+        if (object && view.ignores?.(object)) return;
+        view.announcement ??= setTimeout(() => this.#announce(topic), calmMs).unref();
+      }),
+    };
+    this.#open.set(key, view);
+    clearTimeout(view.idle);
+    // One that is still due goes out: other tabs have not read yet.
+    view.announcement = undefined;
+    view.reads++;
+    try {
+      const answer = await compute(view);
+      if (view.reads === 1) view.reader.releaseUnused();
+      return answer;
+    } finally {
+      if (--view.reads === 0) this.#awaitReaders(key, view);
+    }
+  }
+
+  /** For a change that no watch reports. */
+  announceAll(): void {
+    for (const { topic } of this.#open.values()) this.#announce(topic);
+  }
+
+  close(): void {
+    for (const [key, view] of this.#open) this.#close(key, view);
+  }
+
+  #awaitReaders(key: string, view: OpenView): void {
+    view.idle = setTimeout(() => {
+      view.idle = setTimeout(() => this.#close(key, view), ROLL_CALL_MS).unref();
+      this.#announce(view.topic);
+    }, IDLE_MS).unref();
+  }
+
+  #close(key: string, view: OpenView): void {
+    clearTimeout(view.idle);
+    clearTimeout(view.announcement);
+    view.reader.close();
+    this.#open.delete(key);
+  }
+}

@@ -1,0 +1,81 @@
+import { DavitError, type Operator, type OperatorDetail, type OperatorOverview } from '@davit/api';
+import { assess, bySeverity, type Verdict } from '@davit/health';
+import { podSummary, podsOf } from '@davit/kube';
+import { describe } from '@davit/manifest';
+import { CHE_DEFINITION } from '../che/che-cluster.ts';
+import { explain } from '../reading/explain.ts';
+import { type Reading, readOne, unlessForbidden } from '../reading/reading.ts';
+import { countByHealth } from '../reading/rows.ts';
+import { type FoundOperator, findOperators } from './find-operators.ts';
+
+/** `che` is the health of Davit's CheCluster reconciler, where that is switched on. */
+export async function operatorOverview(reading: Reading, che?: Verdict): Promise<OperatorOverview> {
+  const { operators, unread } = await findOperators(reading);
+  const judged = await Promise.all(operators.map((operator) => judge(reading, operator, che)));
+  // A set of CRDs with no controller and no resources is no problem, though nothing says that it works.
+  const isIdle = ({ parts, counts }: Operator) => Number(parts.length + Object.keys(counts).length === 0);
+  judged.sort((a, b) => isIdle(a) - isIdle(b) || bySeverity(a, b) || a.name.localeCompare(b.name));
+  return { operators: judged, unread };
+}
+
+/** By its name, or by that of one of its CRDs. */
+export async function operatorDetail(reading: Reading, name: string, che?: Verdict): Promise<OperatorDetail> {
+  const { operators } = await findOperators(reading);
+  const operator =
+    operators.find((each) => each.name === name) ??
+    operators.find(({ kinds }) => kinds.some(({ type }) => type.name === name));
+  if (!operator) throw new DavitError('not-found', `There is no operator ${name}. "davit operators list" names them.`);
+  const pods = await Promise.all(
+    operator.workloads.map(async ({ ref }) => {
+      const workload = await readOne(reading, ref);
+      return (workload && (await podsOf(reading.reader, workload).catch(unlessForbidden))) ?? [];
+    }),
+  );
+  const summaries = pods.flat().map((pod) => ({ ...podSummary(pod), ...assess(reading.masker.object(pod)) }));
+  return { ...(await judge(reading, operator, che)), pods: summaries.sort(bySeverity) };
+}
+
+async function judge(reading: Reading, found: FoundOperator, che: Verdict | undefined): Promise<Operator> {
+  const { name, source, version, addon, kinds } = found;
+  const workloads = await Promise.all(
+    found.workloads.map(async ({ ref, health, reason }) => ({
+      ...(await explain(reading, { ref, health, reason })),
+      ref,
+    })),
+  );
+  const parts = [...found.parts, ...workloads]
+    .map((part) => ({ ...part, reason: reading.masker.text(part.reason) }))
+    .sort(bySeverity);
+  const [worst] = parts;
+  let controller: Verdict = { health: 'Unknown', reason: 'No controller was found for its kinds.' };
+  if (worst) controller = { health: worst.health, reason: `${describe(worst.ref)}: ${worst.reason}` };
+  else if (source === 'Davit') controller = { health: 'Healthy', reason: 'Davit itself reconciles Addons.' };
+  else if (che && kinds.some(({ type }) => type.name === CHE_DEFINITION)) controller = che;
+
+  const rows = kinds.flatMap((kind) => kind.rows);
+  const counts = countByHealth(rows);
+  const failing = (counts.Degraded ?? 0) + (counts.Missing ?? 0);
+  const ofResources: Verdict = {
+    health: 'Degraded',
+    reason:
+      rows.length === 1
+        ? 'Its one resource is failing.'
+        : `${failing} of its ${rows.length} resources ${failing === 1 ? 'is' : 'are'} failing.`,
+  };
+  return {
+    name,
+    source,
+    version,
+    addon,
+    ...(failing > 0 && controller.health !== 'Degraded' ? ofResources : controller),
+    controller,
+    parts,
+    counts,
+    kinds: kinds.map(({ type, rows, ...kind }) => ({
+      name: type.name,
+      kind: type.kind,
+      counts: countByHealth(rows),
+      ...kind,
+    })),
+  };
+}

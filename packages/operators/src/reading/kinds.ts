@@ -1,0 +1,91 @@
+import { DavitError, fieldAt, listAt, stringAt } from '@davit/api';
+import type { KindRef } from '@davit/kube';
+import { groupOf, type KubeObject } from '@davit/manifest';
+import { project } from './projection.ts';
+import { type Reading, unlessForbidden } from './reading.ts';
+
+export interface CustomKind extends KindRef {
+  /** `plural.group`. */
+  name: string;
+  plural: string;
+  namespaced: boolean;
+  reportsStatus: boolean;
+  columns: { name: string; date: boolean; path: string }[];
+  conversionService?: { namespace: string; name: string };
+  /** The Helm release that installed it, as `namespace/name`. */
+  release?: string;
+  /** The ClusterExtension that installed it. */
+  extension?: string;
+}
+
+const AGE = { name: 'Age', date: true, path: '.metadata.creationTimestamp' };
+const DEFINITIONS = project(
+  { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' },
+  'kind',
+  kindOf,
+);
+
+/** The cluster's custom kinds. For a user who may not list CRDs, discovery stands in, without printer columns. */
+export async function customKinds(reading: Reading): Promise<{ kinds: CustomKind[]; unread?: string }> {
+  const definitions = await reading.reader.list(DEFINITIONS.query).catch(unlessForbidden);
+  if (definitions) return { kinds: definitions.flatMap((kept) => DEFINITIONS.factsOf(kept) ?? []) };
+  const kinds = (await reading.rights.discovered()).flatMap(({ hasStatus, verbs, ...resource }) => {
+    const group = groupOf(resource.apiVersion);
+    if (!verbs.includes('watch') || /^[^.]*$|^([^.]+|(rbac\.authorization|\w+\.apiserver))\.k8s\.io$/.test(group))
+      return [];
+    return [{ ...resource, name: `${resource.plural}.${group}`, reportsStatus: hasStatus, columns: [AGE] }];
+  });
+  return {
+    kinds,
+    unread: 'You may not list CustomResourceDefinitions, so kinds come from discovery, without their columns.',
+  };
+}
+
+/** By its CRD's name, or by its kind or plural where only one has it. */
+export async function findKind(reading: Reading, name: string): Promise<CustomKind> {
+  const { kinds } = await customKinds(reading);
+  const wanted = name.toLowerCase();
+  const [first, ...others] = kinds.filter((each) => [each.name, each.plural, each.kind.toLowerCase()].includes(wanted));
+  if (!first) throw new DavitError('not-found', `The cluster has no custom kind ${name}.`);
+  if (others.length === 0) return first;
+  throw new DavitError('invalid-input', `${name} may be ${[first, ...others].map((each) => each.name).join(' or ')}.`);
+}
+
+export function releaseOf({ metadata: { annotations = {} } }: KubeObject): string | undefined {
+  const name = annotations['meta.helm.sh/release-name'];
+  return name && `${annotations['meta.helm.sh/release-namespace']}/${name}`;
+}
+
+export function extensionOf({ metadata }: KubeObject): string | undefined {
+  return metadata.labels?.['olm.operatorframework.io/owner-name'];
+}
+
+/** The stored version is read where it is served: that needs no conversion webhook. */
+function kindOf(definition: KubeObject): CustomKind | undefined {
+  const served = listAt(definition, 'spec', 'versions').filter((version) => fieldAt(version, 'served'));
+  const version = served.find((each) => fieldAt(each, 'storage')) ?? served[0];
+  const kind = stringAt(definition, 'status', 'acceptedNames', 'kind');
+  if (!version || !kind) return undefined;
+  const columns = listAt(version, 'additionalPrinterColumns')
+    .filter((column) => !fieldAt(column, 'priority'))
+    .map((column) => ({
+      name: stringAt(column, 'name') ?? '',
+      date: stringAt(column, 'type') === 'date',
+      path: stringAt(column, 'jsonPath') ?? '',
+    }));
+  const service = fieldAt(definition, 'spec', 'conversion', 'webhook', 'clientConfig', 'service');
+  return {
+    name: definition.metadata.name,
+    apiVersion: `${stringAt(definition, 'spec', 'group')}/${stringAt(version, 'name')}`,
+    kind,
+    plural: stringAt(definition, 'spec', 'names', 'plural') ?? '',
+    namespaced: stringAt(definition, 'spec', 'scope') === 'Namespaced',
+    reportsStatus: fieldAt(version, 'subresources', 'status') !== undefined,
+    columns: columns.some(({ path }) => path === AGE.path) ? columns : [...columns, AGE],
+    conversionService: service
+      ? { namespace: stringAt(service, 'namespace') ?? '', name: stringAt(service, 'name') ?? '' }
+      : undefined,
+    release: releaseOf(definition),
+    extension: extensionOf(definition),
+  };
+}

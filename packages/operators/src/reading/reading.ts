@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, type ObjectRef } from '@davit/api';
+import type { HealthRule } from '@davit/health';
+import { hasStatus, isRefusal, type KubeClient, type ListSoFar, type LiveReader, type WatchQuery } from '@davit/kube';
+import { groupKindOf, type KubeObject, type Masker } from '@davit/manifest';
+import type { LimitedRights } from './limited-rights.ts';
+
+export interface InstalledAddon {
+  name: string;
+  version: string;
+  /** The keys of its inventory. */
+  objects: Set<string>;
+}
+
+/** What an answer is worked out from. Lists come through `reader`, which reports when the answer may have changed. */
+export interface Reading {
+  client: KubeClient;
+  reader: LiveReader;
+  rights: LimitedRights;
+  rules: { table: HealthRule[]; digest: string };
+  masker: Pick<Masker, 'text' | 'object'>;
+  addons: InstalledAddon[];
+  /** A command waits for whole lists. A page takes what has arrived, and is told of the rest. */
+  waits: boolean;
+}
+
+export interface Listing extends ListSoFar {
+  /** Why some or all objects are left out. */
+  unread?: string;
+}
+
+/** A kind whose conversion webhook hangs must not hold up the others. */
+const PATIENCE_MS = 2000;
+
+/** The objects of a kind, in every namespace where the user may list them. */
+export async function listPermitted(reading: Reading, query: WatchQuery): Promise<Listing> {
+  const list = async (namespace: string | undefined): Promise<ListSoFar> => {
+    const { reader, waits } = reading;
+    if (waits || !query.projection) return { objects: await reader.list({ ...query, namespace }), complete: true };
+    const answered = new AbortController();
+    const late = sleep(PATIENCE_MS, { objects: [], complete: false }, { signal: answered.signal });
+    return Promise.race([reader.listSoFar({ ...query, namespace }), late]).finally(() => answered.abort());
+  };
+  try {
+    return await list(query.namespace);
+  } catch (error) {
+    if (!hasStatus(error, 403) || error.passing || query.namespace) throw error;
+    const candidates = await reading.rights.namespacesFor(query);
+    const lists = await Promise.all(candidates.map((namespace) => list(namespace).catch(unlessForbidden)));
+    const allowed = candidates.filter((_, index) => lists[index]);
+    if (allowed.length === 0) throw error;
+    return {
+      objects: lists.flatMap((each) => each?.objects ?? []),
+      complete: lists.every((each) => each?.complete ?? true),
+      unread: `You may list ${groupKindOf(query)} only in ${allowed.join(', ')}.`,
+    };
+  }
+}
+
+/** As `listPermitted`, but a refusal is part of the answer. A cluster that is out of reach is still an error. */
+export function listOrExplain(reading: Reading, query: WatchQuery): Promise<Listing> {
+  return listPermitted(reading, query).catch((error: unknown) => {
+    if (!isRefusal(error)) throw error;
+    const kind = groupKindOf(query);
+    const unread = error.status === 403 ? `You may not list ${kind}.` : `${kind} cannot be read: ${messageOf(error)}`;
+    return { objects: [], complete: true, unread };
+  });
+}
+
+/** One whole object, kept current by a watch on it alone. */
+export async function readOne({ reader }: Reading, { name, ...scope }: ObjectRef): Promise<KubeObject | undefined> {
+  const [object] = await reader.list({ ...scope, fieldSelector: `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}` });
+  return object;
+}
+
+export function unlessForbidden(error: unknown): undefined {
+  if (!hasStatus(error, 403)) throw error;
+  return undefined;
+}

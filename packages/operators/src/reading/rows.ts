@@ -1,0 +1,52 @@
+import { fieldAt, type Health, type HealthCounts, type ResourceRow } from '@davit/api';
+import { assess } from '@davit/health';
+import { type KindRef, podSummary } from '@davit/kube';
+import type { KubeObject } from '@davit/manifest';
+import { compilePath, textOf } from './json-path.ts';
+import type { CustomKind } from './kinds.ts';
+import { type Projected, project } from './projection.ts';
+import type { Reading } from './reading.ts';
+
+/** All that is kept of an object that nobody has opened. */
+export interface Row extends ResourceRow {
+  /** `namespace/name`. */
+  id: string;
+  uid: string;
+  owners?: string[];
+  /** The field manager that last wrote its status. */
+  writer?: string;
+  pod?: ReturnType<typeof podSummary>;
+}
+
+const LONGEST_CELL = 2000;
+
+export function rowsOf({ rules }: Reading, type: KindRef & Partial<CustomKind>): Projected<Row> {
+  const { apiVersion, kind, columns = [], reportsStatus } = type;
+  const readers = columns.map(({ path }) => compilePath(path));
+  const rowOf = (object: KubeObject): Row => {
+    const { namespace, name, uid = '', ownerReferences, managedFields } = object.metadata;
+    return {
+      id: `${namespace ?? ''}/${name}`,
+      namespace,
+      name,
+      uid,
+      ...assess(object, { rules: rules.table, reportsStatus }),
+      // Cutting a cell short could leave part of a secret, which the masker would no longer know.
+      cells: readers.map((read) => textOf(read(object)[0])).map((cell) => (cell.length > LONGEST_CELL ? '…' : cell)),
+      owners: ownerReferences?.map((owner) => owner.uid),
+      writer: managedFields?.findLast(({ subresource }) => subresource === 'status')?.manager,
+      pod: apiVersion === 'v1' && kind === 'Pod' ? podSummary(object) : undefined,
+    };
+  };
+  return project({ apiVersion, kind }, JSON.stringify(['rows', rules.digest, reportsStatus, columns]), rowOf);
+}
+
+export function isOwnerlessRow(kept: KubeObject): boolean {
+  return fieldAt(kept, 'facts', 'cells') !== undefined && fieldAt(kept, 'facts', 'owners') === undefined;
+}
+
+export function countByHealth(rows: { health: Health }[]): HealthCounts {
+  const counts: HealthCounts = {};
+  for (const { health } of rows) counts[health] = (counts[health] ?? 0) + 1;
+  return counts;
+}

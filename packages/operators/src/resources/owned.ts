@@ -1,0 +1,62 @@
+import type { ObjectRef } from '@davit/api';
+import { bySeverity } from '@davit/health';
+import type { KubeObject } from '@davit/manifest';
+import type { CustomKind } from '../reading/kinds.ts';
+import { listOrExplain, type Reading } from '../reading/reading.ts';
+import { type Row, rowsOf } from '../reading/rows.ts';
+
+export interface Owned {
+  ref: ObjectRef;
+  row: Row;
+  depth: number;
+  kind?: string;
+}
+
+const BUILT_IN = Object.entries({
+  v1: ['Pod', 'Service', 'PersistentVolumeClaim', 'ConfigMap', 'Secret', 'ServiceAccount'],
+  'apps/v1': ['Deployment', 'ReplicaSet', 'StatefulSet', 'DaemonSet'],
+  'batch/v1': ['Job', 'CronJob'],
+  'networking.k8s.io/v1': ['Ingress'],
+}).flatMap(([apiVersion, kinds]) => kinds.map((kind) => ({ apiVersion, kind })));
+/** Their content says nothing about health, so it is not fetched. */
+const OPAQUE = ['ConfigMap', 'Secret'];
+const MOST_OBJECTS = 500;
+
+/** What an object owns, depth first and worst first, among the usual built-in kinds and the given custom ones. */
+export async function ownedBy(reading: Reading, owner: KubeObject, customKinds: CustomKind[]) {
+  const children = new Map<string, Omit<Owned, 'depth'>[]>();
+  const unread = await Promise.all(
+    [...BUILT_IN, ...customKinds].map(async (type) => {
+      const { query, factsOf } = rowsOf(reading, type);
+      const kind = customKinds.find((custom) => custom === type)?.name;
+      // A custom kind has its one watch on the whole cluster already.
+      const scope = kind ? {} : { namespace: owner.metadata.namespace, metadataOnly: OPAQUE.includes(type.kind) };
+      const listing = await listOrExplain(reading, { ...query, ...scope });
+      for (const row of listing.objects.map(factsOf)) {
+        for (const uid of row.owners ?? []) {
+          const ref = { apiVersion: type.apiVersion, kind: type.kind, namespace: row.namespace, name: row.name };
+          const siblings = children.get(uid) ?? [];
+          siblings.push({ ref, row, kind });
+          children.set(uid, siblings);
+        }
+      }
+      return listing.unread ?? [];
+    }),
+  );
+
+  const seen = new Set([owner.metadata.uid]);
+  const below = (uid: string, depth: number): Owned[] =>
+    (children.get(uid) ?? [])
+      .sort(
+        (a, b) => bySeverity(a.row, b.row) || a.ref.kind.localeCompare(b.ref.kind) || a.row.id.localeCompare(b.row.id),
+      )
+      .flatMap((child) => {
+        if (seen.has(child.row.uid)) return [];
+        seen.add(child.row.uid);
+        return [{ ...child, depth }, ...below(child.row.uid, depth + 1)];
+      });
+  const owned = below(owner.metadata.uid ?? '', 0);
+  const cut =
+    owned.length > MOST_OBJECTS ? [`It owns ${owned.length} objects; the first ${MOST_OBJECTS} are shown.`] : [];
+  return { owned: owned.slice(0, MOST_OBJECTS), unread: [...unread.flat(), ...cut] };
+}
