@@ -1,4 +1,4 @@
-import { type AddonInfo, type AddonSettings, DavitError, isRecord, listAt, stringAt } from '@davit/api';
+import { type AddonInfo, type AddonSettings, DavitError, isRecord, listAt, recordAt, stringAt } from '@davit/api';
 import { type KubeObject, parseObjects, renderObjects } from '@davit/manifest';
 import type { AddonFile } from '../addon-files.ts';
 import { finishImages } from '../images.ts';
@@ -12,6 +12,8 @@ import { TRAITS } from './traits.ts';
 import { valuesFor } from './values.ts';
 
 export const DEFAULT_CLASS = 'storageclass.kubernetes.io/is-default-class';
+
+const BLANK_CERTIFICATE = btoa('\n');
 
 /** Two templates put a registry and a slash of their own in front of an image, which is whole already. */
 const OWN_REGISTRY = /\{\{ *default "[^"]*" \.ImageRepository *\}\}\/(?=\{\{ *\.Images\.)/g;
@@ -46,6 +48,11 @@ function prepareForCluster(object: KubeObject, addon: string): void {
   // minikube sets this after it has applied the files.
   if (kind === 'StorageClass' && metadata.name === TRAITS[addon]?.defaultClass)
     metadata.annotations = { ...metadata.annotations, [DEFAULT_CLASS]: 'true' };
+  // kubeflow leaves a placeholder for cert-manager to fill. With it, Kubernetes never establishes the CRD.
+  for (const webhook of [recordAt(object, 'spec', 'conversion', 'webhook'), ...listAt(object, 'webhooks')]) {
+    const clientConfig = recordAt(webhook, 'clientConfig');
+    if (clientConfig.caBundle === BLANK_CERTIFICATE) delete clientConfig.caBundle;
+  }
   // registry-creds lists a variable twice, which only minikube's client-side apply lets pass.
   for (const container of listAt(object, 'spec', 'template', 'spec', 'containers').filter(isRecord)) {
     const byName = new Map(listAt(container, 'env').map((variable) => [stringAt(variable, 'name'), variable]));
