@@ -1,3 +1,85 @@
+import { Steering } from '@davit/api';
 import type { Command } from 'commander';
+import { duration, repeated } from '../flag-values.ts';
 
-export function addRollouts(_program: Command): void {}
+const changes = () => import('../fleet/changes.ts');
+const queries = () => import('../fleet/queries.ts');
+
+const STEERING: Record<Steering, string> = {
+  pause: 'let the clusters under way finish, and begin no further one',
+  resume: 'go on with a rollout that was paused, failed or was interrupted',
+  abort: 'end a rollout for good; what it has changed stays',
+};
+
+function withApprovalFlags(command: Command): Command {
+  return command
+    .option('-y, --yes', 'approve the review without asking')
+    .option('--confirm <context>', 'the name of a protected cluster (repeatable)', repeated)
+    .option('--skip-blocked', 'go on without the clusters that are blocked or do not answer')
+    .option('--diff', 'show every changed field, and the manifests of new objects')
+    .option('--exit-code', 'exit with 3 if changes are left pending')
+    .option('--replace', 'delete and recreate objects that cannot be changed in place')
+    .option('--adopt', 'take over objects that belong to someone else')
+    .option('--delete-data', 'also delete claims, CRDs that have instances, and namespaces that hold other objects')
+    .option('--force', "waive the addons' prerequisites")
+    .option('--skip-hooks', "run none of a chart's hooks");
+}
+
+export function addRollouts(program: Command): void {
+  const fleet = program.command('fleet').description('change and check many clusters at once');
+
+  withApprovalFlags(fleet.command('apply'))
+    .description('review a Fleet file, and roll it out in stages')
+    .requiredOption('-f, --file <file>', 'the Fleet file, or -')
+    .option('--prune', 'disable the addons that the file leaves out')
+    .option('--rollback-on-failure', 'undo the rollout if a cluster fails')
+    .option('--timeout <duration>', 'how long each cluster may take to become healthy (default: 6m)', duration)
+    .action(async (_flags: unknown, command: Command) => (await changes()).apply(command));
+
+  fleet
+    .command('export')
+    .description("print the Fleet file for the clusters' addons, with paths relative to the current folder")
+    .action(async (_flags: unknown, command: Command) => (await queries()).exportFile(command));
+
+  fleet
+    .command('check')
+    .description('list the addons that a Kubernetes version would break; exits with 1 if there are any')
+    .requiredOption('--kubernetes-version <version>', 'such as 1.35')
+    .action(async ({ kubernetesVersion }: { kubernetesVersion: string }, command: Command) =>
+      (await queries()).check(command, kubernetesVersion),
+    );
+
+  fleet
+    .command('compare')
+    .description("compare an addon's values and manifests between two clusters")
+    .argument('<addon>')
+    .argument('<left>', 'a context')
+    .argument('<right>', 'a context')
+    .action(async (addon: string, left: string, right: string, _flags: unknown, command: Command) =>
+      (await queries()).compare(command, { addon, left, right }),
+    );
+
+  fleet
+    .command('schema')
+    .description('print the JSON Schema of a Fleet file')
+    .action(async () => (await queries()).printSchema());
+
+  fleet
+    .command('rollouts')
+    .description("list recent rollouts, or show one's progress on each cluster")
+    .argument('[id]')
+    .action(async (id: string | undefined, _flags: unknown, command: Command) => (await queries()).list(command, id));
+
+  for (const action of Steering.options) {
+    const steering = fleet.command(action).description(STEERING[action]).argument('<id>');
+    if (action === 'resume') withApprovalFlags(steering);
+    steering.action(async (id: string, _flags: unknown, command: Command) =>
+      (await changes()).steer(command, id, action),
+    );
+  }
+
+  withApprovalFlags(fleet.command('rollback'))
+    .description('undo a rollout on every cluster that it has changed')
+    .argument('<id>')
+    .action(async (id: string, _flags: unknown, command: Command) => (await changes()).rollBack(command, id));
+}

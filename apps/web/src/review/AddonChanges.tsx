@@ -11,7 +11,14 @@ const OPEN_AT_FIRST = 5;
 
 const gravity = ['replace', 'delete', 'update', 'create', 'keep'];
 
-export function AddonChanges({ plan, addon, layout }: { plan: Plan; addon: AddonPlan; layout: DiffLayout }) {
+interface AddonChangesProps {
+  plan: Plan;
+  addon: AddonPlan;
+  where?: string;
+  layout: DiffLayout;
+}
+
+export function AddonChanges({ plan, addon, where, layout }: AddonChangesProps) {
   const unchanged = addon.objects.filter(({ action }) => action === 'unchanged');
   const changed = addon.objects
     .filter(({ action }) => action !== 'unchanged')
@@ -36,7 +43,7 @@ export function AddonChanges({ plan, addon, layout }: { plan: Plan; addon: Addon
 
   return (
     <Panel
-      title={addon.name}
+      title={where ? `${addon.name}, as on ${where}` : addon.name}
       aside={
         <p className="flex flex-wrap items-center gap-2 text-xs text-muted">
           {addon.blockers.length > 0 && <Tag tone="bad">blocked</Tag>}

@@ -32,7 +32,7 @@ export const consentWords: Record<keyof Consents, { label: string; description: 
 };
 
 interface ConsentChoicesProps {
-  plan: Plan;
+  plan: Pick<Plan, 'addons' | 'consents'>;
   given: Consents;
   onChange: (consents: Consents) => void;
 }

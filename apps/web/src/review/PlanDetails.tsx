@@ -15,12 +15,14 @@ const layouts = [
 
 interface PlanDetailsProps {
   plan: Plan;
+  /** Tells the panels apart where a page shows several plans. */
+  where?: string;
   layout: DiffLayout;
   onLayout: (layout: DiffLayout) => void;
 }
 
 /** All that a plan would do, the gravest first. It offers no way to approve. */
-export function PlanDetails({ plan, layout, onLayout }: PlanDetailsProps) {
+export function PlanDetails({ plan, where, layout, onLayout }: PlanDetailsProps) {
   const objects = objectsOf(plan.addons);
   return (
     <div className="flex min-w-0 flex-col gap-3">
@@ -33,7 +35,7 @@ export function PlanDetails({ plan, layout, onLayout }: PlanDetailsProps) {
         </div>
       )}
       {plan.addons.map((addon) => (
-        <AddonChanges key={addon.name} plan={plan} addon={addon} layout={layout} />
+        <AddonChanges key={addon.name} plan={plan} addon={addon} where={where} layout={layout} />
       ))}
     </div>
   );

@@ -24,7 +24,7 @@ export function headline(action: Plan['action'], addons: AddonPlan[]): string {
 }
 
 /** The consents that would make a difference to this plan, and those that already do. */
-export function consentsAtStake(plan: Plan): (keyof Consents)[] {
+export function consentsAtStake(plan: Pick<Plan, 'addons' | 'consents'>): (keyof Consents)[] {
   const asked = new Set(
     plan.addons.flatMap(({ blockers, warnings }) => [...blockers, ...warnings].map(({ liftedBy }) => liftedBy)),
   );

@@ -72,6 +72,8 @@ export type FleetApproval = z.infer<typeof FleetApproval>;
 export const RolloutTarget = z.object({
   cluster: z.string(),
   state: z.enum(['Waiting', 'Applying', 'Done', 'Failed', 'NeedsReview', 'Skipped']),
+  /** The state in words, given the rollout's direction. */
+  label: z.string(),
   message: z.string(),
   /** The rollout may have changed this cluster. */
   touched: z.boolean(),
@@ -84,6 +86,8 @@ export const Rollout = z.object({
   phase: z.enum(['Running', 'Paused', 'NeedsReview', 'Failed', 'Aborted', 'Succeeded', 'RolledBack']),
   /** `back` from the moment that its rollback begins. The phase and the targets then describe the rollback. */
   direction: z.enum(['forward', 'back']),
+  /** Phase and direction in words. */
+  label: z.string(),
   /** Why it stopped, or what it is rolled back for. */
   message: z.string(),
   onFailure: OnFailure,

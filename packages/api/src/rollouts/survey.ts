@@ -33,6 +33,9 @@ export const UpgradeFinding = z.object({
   outsideRange: z.string().optional(),
   /** What a source offers that has neither fault. `now` is false if it fits only the upgraded cluster. */
   mendedBy: z.object({ reference: z.string(), version: z.string(), now: z.boolean() }).optional(),
+  /** The same in sentences. */
+  faults: z.array(z.string()),
+  remedy: z.string(),
 });
 export type UpgradeFinding = z.infer<typeof UpgradeFinding>;
 

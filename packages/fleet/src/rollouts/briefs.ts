@@ -3,7 +3,7 @@ import { DavitError, type RolloutRequest } from '@davit/api';
 import { IntentResolver } from '../addons/intents.ts';
 import type { ManagedCluster } from '../clusters/managed-cluster.ts';
 import type { Fleet } from '../fleet.ts';
-import { loadOrders, type Order } from './orders.ts';
+import { loadOrders, type Order, ordersFor } from './orders.ts';
 import type { Brief } from './proposal.ts';
 import { holderOf, isOver, type RolloutRecord, type Target } from './records.ts';
 import { choicesFor, resolveStages } from './selection.ts';
@@ -53,7 +53,7 @@ export async function briefToResume(fleet: Fleet, rollout: RolloutRecord): Promi
   return {
     ...termsOf(rollout, ({ state }) => state !== 'Done' && state !== 'Skipped'),
     purpose: 'resume',
-    intentsFor: async ({ name }) => (orders.get(name) ?? []).flatMap(({ intent }) => intent ?? []),
+    intentsFor: async ({ name }) => ordersFor(orders, name).flatMap(({ intent }) => intent ?? []),
   };
 }
 
@@ -71,7 +71,7 @@ export async function briefToRollBack(fleet: Fleet, rollout: RolloutRecord, unat
     stages: terms.stages.map((stage) => ({ ...stage, soakSeconds: 0 })).reverse(),
     // Consent to lose data was given for the way forward only.
     consents: { ...rollout.consents, deleteData: undefined },
-    intentsFor: (cluster) => undoing(cluster, orders.get(cluster.name) ?? []),
+    intentsFor: (cluster) => undoing(cluster, ordersFor(orders, cluster.name)),
   };
 }
 

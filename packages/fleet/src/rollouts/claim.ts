@@ -1,5 +1,4 @@
-import { randomBytes } from 'node:crypto';
-import { hostname } from 'node:os';
+import { newHolderIdentity } from '@davit/reconciler';
 import type { Store } from '../store/store.ts';
 import { editRollout, holderOf, needsDriver, type RolloutRecord } from './records.ts';
 
@@ -10,7 +9,7 @@ export class ClaimLost extends Error {}
 
 /** The right to drive one rollout. Every write of the driver passes through it, so a former holder writes nothing. */
 export class Claim {
-  readonly #holder = `davit on ${hostname()}, pid ${process.pid} (${randomBytes(3).toString('hex')})`;
+  readonly #holder = newHolderIdentity();
   readonly #store: Store;
 
   constructor(store: Store) {

@@ -8,7 +8,7 @@ import { type Claim, ClaimLost, RENEW_EVERY_MS } from './claim.ts';
 import { clusterFor, identify } from './cluster-for.ts';
 import { deliver, faultOf } from './delivery.ts';
 import { inParallel } from './in-parallel.ts';
-import { loadOrders, type Orders } from './orders.ts';
+import { loadOrders, type Orders, ordersFor } from './orders.ts';
 import { propose } from './proposal.ts';
 import { conclude, type Halt, halt, nextStage, type Stage, targetsOf } from './progress.ts';
 import { isRollbackDue, needsDriver, type RolloutRecord, type Target } from './records.ts';
@@ -110,7 +110,7 @@ export class Driver {
       if (state === 'Waiting') await proceed({ state: 'Applying', message: 'Planning again.' });
       const cluster = clusterFor(this.#fleet, context, this.#rollout);
       if ((await identify(cluster)) !== clusterId) throw new DavitError('blocked', 'It is now another cluster.');
-      const addons = await deliver(cluster, orders.get(context) ?? [], {
+      const addons = await deliver(cluster, ordersFor(orders, context), {
         confirmed,
         consents: this.#rollout.consents,
         // Only a server finishes an abandoned operation by itself, and only a resume tries a failed one again.
@@ -131,7 +131,7 @@ export class Driver {
   async #watchOver({ cluster: context }: Target, orders: Orders): Promise<void> {
     const look = async () => {
       const cluster = clusterFor(this.#fleet, context, this.#rollout);
-      const wanted = (orders.get(context) ?? []).filter(({ revision }) => revision);
+      const wanted = ordersFor(orders, context).filter(({ revision }) => revision);
       const found = await Promise.all(wanted.map(({ name }) => cluster.addons.monitor.addon(name)));
       const moved = wanted.find(({ revision }, index) => found[index]?.operation.revision !== revision);
       if (moved) return `someone has changed ${moved.name}.`;

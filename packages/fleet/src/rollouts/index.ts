@@ -2,6 +2,11 @@ import type { Fleet } from '../fleet.ts';
 import { Lookout } from './lookout.ts';
 
 export { compareAddon } from './comparison.ts';
+export { faultOf } from './delivery.ts';
+export { exportFleet } from './fleet-export.ts';
+export { readFleetFile } from './fleet-file.ts';
+export { fleetJsonSchema } from './fleet-format.ts';
+export { readInstalled } from './installed.ts';
 export { readMatrix } from './matrix.ts';
 export type { Proposal } from './proposal.ts';
 export { Rollouts } from './rollouts.ts';

@@ -6,8 +6,10 @@ import { Rollouts } from './rollouts.ts';
 
 /** A claim expires with no change to its record. */
 const LOOK_AGAIN_MS = 2000;
+/** A hundred busy clusters must not make a page read the matrix a hundred times. */
+const MATRIX_AFTER_MS = 400;
 
-/** A server's watch over the stored rollouts: it tells pages of progress, and takes up those that nobody drives. */
+/** A server's watch over the fleet: it tells pages of changes, and takes up rollouts that nobody drives. */
 export class Lookout {
   readonly #fleet: Fleet;
   readonly #surroundings: Surroundings;
@@ -21,11 +23,18 @@ export class Lookout {
     this.#fleet = fleet;
     this.#surroundings = surroundings;
     this.#rollouts = fleet.services.get(Rollouts);
-    this.#queue = new WorkQueue(() => this.#look(), surroundings.onError);
+    this.#queue = new WorkQueue(
+      async (topic) => (topic === 'matrix' ? surroundings.publish({ type: 'changed', topic: [topic] }) : this.#look()),
+      surroundings.onError,
+    );
   }
 
   start(): void {
-    this.#watches.set('', this.#fleet.store.watch(ROLLOUT_INDEX, this.#notice));
+    this.#watches.set('index', this.#fleet.store.watch(ROLLOUT_INDEX, this.#notice));
+    const stopListening = this.#fleet.subscribe(({ type }) => {
+      if (type !== 'changed' && type !== 'session') this.#queue.add('matrix', MATRIX_AFTER_MS);
+    });
+    this.#watches.set('matrix', stopListening);
     this.#notice();
   }
 

@@ -28,6 +28,13 @@ export interface Order {
 /** By context. */
 export type Orders = Map<string, Order[]>;
 
+/** A cluster that was away when the rollback was planned has none, and must not pass for rolled back. */
+export function ordersFor(orders: Orders, context: string): Order[] {
+  const found = orders.get(context);
+  if (!found) throw new DavitError('blocked', 'Its rollback could not be planned. Roll its addons back one by one.');
+  return found;
+}
+
 export const OrdersRef = z.object({ name: z.string(), parts: z.int() });
 type OrdersRef = z.infer<typeof OrdersRef>;
 

@@ -1,9 +1,11 @@
 import { Consents, DavitError, Rollout, RolloutTarget } from '@davit/api';
+import { isKnownDead } from '@davit/reconciler';
 import { z } from 'zod';
 import type { Store, StoredRecord } from '../store/store.ts';
 import { OrdersRef } from './orders.ts';
+import { rolloutWords, targetWords } from './wording.ts';
 
-const Target = RolloutTarget.extend({
+const Target = RolloutTarget.omit({ label: true }).extend({
   /** See `identify`. A context may be pointed at another cluster while its stage waits. */
   clusterId: z.string(),
   /** The approver has typed its name. */
@@ -11,7 +13,7 @@ const Target = RolloutTarget.extend({
 });
 export type Target = z.infer<typeof Target>;
 
-const RolloutRecord = Rollout.omit({ drivenBy: true }).extend({
+const RolloutRecord = Rollout.omit({ drivenBy: true, label: true }).extend({
   targets: z.array(Target),
   timeoutSeconds: z.number(),
   consents: Consents,
@@ -68,7 +70,7 @@ export async function editRollout(
 }
 
 export function holderOf({ claim }: RolloutRecord): string | undefined {
-  return claim && claim.expiresAt > Date.now() ? claim.holder : undefined;
+  return claim && claim.expiresAt > Date.now() && !isKnownDead(claim.holder) ? claim.holder : undefined;
 }
 
 export function isOver({ phase }: RolloutRecord): boolean {
@@ -88,5 +90,6 @@ export function needsDriver(rollout: RolloutRecord): boolean {
 
 /** Parsing drops all that the contract does not name. */
 export function viewOf(rollout: RolloutRecord): Rollout {
-  return Rollout.parse({ ...rollout, drivenBy: holderOf(rollout) });
+  const targets = rollout.targets.map((target) => ({ ...target, label: targetWords(rollout, target) }));
+  return Rollout.parse({ ...rollout, targets, label: rolloutWords(rollout), drivenBy: holderOf(rollout) });
 }

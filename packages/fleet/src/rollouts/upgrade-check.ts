@@ -6,6 +6,7 @@ import type { ManagedCluster } from '../clusters/managed-cluster.ts';
 import { CLUSTERS_AT_ONCE, inParallel } from './in-parallel.ts';
 import { type Installed, readInstalled } from './installed.ts';
 import { KNOWN_UP_TO, removalOf } from './removed-apis.ts';
+import { faultLines, remedyLine } from './wording.ts';
 
 interface Release {
   minor: number;
@@ -61,7 +62,8 @@ async function findingsOf(catalog: Catalog, { cluster, revisions }: Installed, r
     const faults = faultsOn(release, revision);
     if (!faults) continue;
     const mendedBy = await remedyFor(catalog, cluster, revision, release);
-    findings.push({ cluster: cluster.name, addon, version: revision.info.version, ...faults, mendedBy });
+    const words = { faults: faultLines(faults), remedy: remedyLine(mendedBy) };
+    findings.push({ cluster: cluster.name, addon, version: revision.info.version, ...faults, mendedBy, ...words });
   }
   return findings;
 }

@@ -2,6 +2,7 @@ import type { Cluster, Session } from '@davit/api';
 import { useQuery } from '@tanstack/react-query';
 import { getRouteApi } from '@tanstack/react-router';
 import { FlaskConical, SearchX, Server } from 'lucide-react';
+import { lazy, Suspense } from 'react';
 import { clustersQuery, sessionQuery } from '../../data/queries.ts';
 import { Button } from '../../ui/Button.tsx';
 import { CommandLine } from '../../ui/CommandLine.tsx';
@@ -13,20 +14,31 @@ import { Spinner } from '../../ui/Spinner.tsx';
 import { ClusterTable } from './ClusterTable.tsx';
 
 const route = getRouteApi('/');
+const Matrix = lazy(() => import('../matrix/Matrix.tsx'));
+/** Below a longer list nobody would find the matrix. */
+const SHORT_LIST = 8;
 
 export function ClustersPage() {
   const { q = '' } = route.useSearch();
   const navigate = route.useNavigate();
   const session = useQuery(sessionQuery).data;
   const query = useQuery(clustersQuery);
-  const search = (q: string) => void navigate({ search: { q }, replace: true });
+  const search = (q: string) => void navigate({ search: (old) => ({ ...old, q }), replace: true });
 
   function list(clusters: Cluster[]) {
     if (clusters.length === 0) return session?.sandbox.state !== 'starting' && <NoClusters />;
     const shown = clusters.filter(({ name, distribution = '', version = '', status }) =>
       hasWords(`${name} ${distribution} ${version} ${status}`, q),
     );
-    if (shown.length > 0) return <ClusterTable shown={shown} all={clusters} />;
+    if (shown.length > 0) {
+      const table = <ClusterTable key="table" shown={shown} all={clusters} />;
+      const matrix = (
+        <Suspense key="matrix">
+          <Matrix clusters={shown} />
+        </Suspense>
+      );
+      return clusters.length > SHORT_LIST ? [matrix, table] : [table, matrix];
+    }
     return (
       <EmptyState icon={SearchX} title={`No cluster matches “${q}”`}>
         <Button onClick={() => search('')}>Clear the search</Button>

@@ -1,1 +1,44 @@
-export const rolloutsRoutes = [] as const;
+import { createRoute, lazyRouteComponent } from '@tanstack/react-router';
+import { Waves } from 'lucide-react';
+import { rootRoute } from '../../shell/route.ts';
+import { searchKeys } from '../../shell/search-params.ts';
+
+const getParentRoute = () => rootRoute;
+
+export const rolloutsRoutes = [
+  createRoute({
+    getParentRoute,
+    path: 'rollouts',
+    staticData: { destination: { label: 'Rollouts', icon: Waves, key: 'r' } },
+    component: lazyRouteComponent(() => import('./RolloutsPage.tsx'), 'RolloutsPage'),
+  }),
+  createRoute({
+    getParentRoute,
+    path: 'rollouts/new',
+    validateSearch: searchKeys('addon'),
+    component: lazyRouteComponent(() => import('./NewRolloutPage.tsx'), 'NewRolloutPage'),
+  }),
+  createRoute({
+    getParentRoute,
+    path: 'rollouts/review/$review',
+    validateSearch: searchKeys('diff'),
+    component: lazyRouteComponent(() => import('./FleetReviewPage.tsx'), 'FleetReviewPage'),
+  }),
+  createRoute({
+    getParentRoute,
+    path: 'rollouts/$rollout',
+    component: lazyRouteComponent(() => import('./RolloutPage.tsx'), 'RolloutPage'),
+  }),
+  createRoute({
+    getParentRoute,
+    path: 'compare',
+    validateSearch: searchKeys('addon', 'left', 'right'),
+    component: lazyRouteComponent(() => import('../matrix/ComparePage.tsx'), 'ComparePage'),
+  }),
+  createRoute({
+    getParentRoute,
+    path: 'upgrade-check',
+    validateSearch: searchKeys('version'),
+    component: lazyRouteComponent(() => import('../matrix/UpgradeCheckPage.tsx'), 'UpgradeCheckPage'),
+  }),
+] as const;

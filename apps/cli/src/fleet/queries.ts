@@ -1,0 +1,103 @@
+import { DavitError, MASK, type ObjectDiff } from '@davit/api';
+import {
+  checkUpgrade,
+  compareAddon,
+  exportFleet,
+  fleetJsonSchema,
+  Rollouts,
+  readInstalled,
+} from '@davit/fleet/rollouts';
+import { describe, toYaml } from '@davit/manifest';
+import type { Command } from 'commander';
+import { EXIT } from '../exit-status.ts';
+import { Invocation } from '../invocation.ts';
+import { table } from '../output/table.ts';
+import { print, printError, printProgress, toned } from '../output/terminal.ts';
+import { rolloutText } from './text.ts';
+
+/** Every context, or the one that `--context` names. */
+async function chosenClusters({ fleet, options }: Invocation) {
+  await fleet.loadClusters();
+  const all = fleet.clusters.all();
+  // With no context at all, opening one says what to do.
+  return options.context === undefined && all.length > 0 ? all : [fleet.clusters.open(options.context)];
+}
+
+export function exportFile(command: Command): Promise<void> {
+  return Invocation.run(command, async (invocation) => {
+    const { installed, unread } = await readInstalled(await chosenClusters(invocation));
+    for (const { cluster, message } of unread) printProgress(`warning: ${cluster} is left out. ${message}`);
+    if (installed.length === 0) throw new DavitError('unreachable', 'No cluster could be read.');
+    const { file, warnings } = exportFleet(installed, process.cwd());
+    if (JSON.stringify(file).includes(MASK))
+      warnings.push('A masked value keeps what a cluster has stored. For a new cluster, replace it with valuesFrom.');
+    for (const warning of warnings) printProgress(`warning: ${warning}`);
+    invocation.show(file, () => toYaml(file).trimEnd());
+  });
+}
+
+export function check(command: Command, version: string): Promise<void> {
+  return Invocation.run(command, async (invocation) => {
+    const result = await checkUpgrade(invocation.fleet.catalog, await chosenClusters(invocation), version);
+    const { kubernetesVersion, clusters, findings, unchecked, caveat } = result;
+    const found = findings.map((finding) =>
+      [
+        toned('strong', `${finding.cluster}: ${finding.addon} ${finding.version}`),
+        ...finding.faults,
+        finding.remedy,
+      ].join('\n  '),
+    );
+    const total = clusters.reduce((sum, { addons }) => sum + addons, 0);
+    const verdict = `${findings.length} of ${total} installed addons would break on Kubernetes ${kubernetesVersion}.`;
+    invocation.show(result, () => [...found, verdict].join('\n\n'));
+    if (caveat) printProgress(`warning: ${caveat}`);
+    for (const { cluster, message } of unchecked) printError(`${cluster} was not checked. ${message}`);
+    if (findings.length > 0 || unchecked.length > 0) process.exitCode = EXIT.failed;
+  });
+}
+
+export function compare(command: Command, sides: { addon: string; left: string; right: string }): Promise<void> {
+  const both = (title: string, { before, after }: ObjectDiff) =>
+    [
+      toned('strong', title),
+      `--- ${sides.left}`,
+      before?.trimEnd() ?? '(none)',
+      `+++ ${sides.right}`,
+      after?.trimEnd() ?? '(none)',
+    ].join('\n');
+  return Invocation.run(command, async (invocation) => {
+    await invocation.fleet.loadClusters();
+    invocation.show(await compareAddon(invocation.fleet, sides), ({ versions, values, objects, identical }) =>
+      [
+        `Version: ${versions.left ?? 'not enabled'} on ${sides.left}, ${versions.right ?? 'not enabled'} on ${sides.right}`,
+        values.before === values.after ? 'The values are the same.' : both('Values', values),
+        ...objects.map(({ ref, diff }) => both(describe(ref), diff)),
+        `Objects: ${objects.length} different, ${identical} the same.`,
+      ].join('\n\n'),
+    );
+  });
+}
+
+export function printSchema(): void {
+  print(JSON.stringify(fleetJsonSchema(), null, 2));
+}
+
+export function list(command: Command, id: string | undefined): Promise<void> {
+  return Invocation.run(command, async (invocation) => {
+    const rollouts = invocation.fleet.services.get(Rollouts);
+    if (id !== undefined) return invocation.show(await rollouts.get(id), rolloutText);
+    invocation.show(await rollouts.list(), (all) => {
+      const rows = all.map((rollout) => [
+        rollout.id,
+        rollout.addons.join(', '),
+        rollout.label,
+        `${rollout.targets.filter(({ state }) => state === 'Done').length}/${rollout.targets.length}`,
+        rollout.approvedBy,
+        rollout.approvedAt,
+      ]);
+      return all.length > 0
+        ? table(['ID', 'ADDONS', 'STATE', 'CLUSTERS', 'APPROVED BY', 'AT'], rows)
+        : 'No rollouts yet. "davit fleet apply -f FILE" starts one.';
+    });
+  });
+}

@@ -1,0 +1,59 @@
+import type { Rollout } from '@davit/api';
+import type { Proposal } from '@davit/fleet/rollouts';
+import { planText } from '../output/plan-text.ts';
+import { table } from '../output/table.ts';
+import { toned } from '../output/terminal.ts';
+
+export function reviewText({ review, plans }: Proposal, full: boolean): string {
+  const groups = review.groups.map(({ clusters, plan }) => {
+    const first = plans.get(plan.cluster)?.review;
+    const heading =
+      clusters.length > 1 ? `The same on ${clusters.length} clusters: ${clusters.join(', ')}` : plan.cluster;
+    return `${toned('strong', `== ${heading}`)}\n${(first && planText(first, full)) || 'No changes.'}`;
+  });
+  const stages = review.stages.map(({ name, clusters, parallel, soakSeconds }) => [
+    name,
+    String(parallel),
+    soakSeconds > 0 ? `${soakSeconds}s` : '',
+    clusters.join(', '),
+  ]);
+  const skipped = review.skipped.map(({ cluster, message }) => `${cluster} is skipped. ${message}`);
+  const order = review.changes ? table(['STAGE', 'AT ONCE', 'SOAK', 'CLUSTERS'], stages) : '';
+  return [...groups, skipped.join('\n'), order].filter(Boolean).join('\n\n');
+}
+
+export function rolloutText(rollout: Rollout): string {
+  const { id, addons, approvedBy, approvedAt, message, stages, targets } = rollout;
+  const rows = targets.map((target) => [
+    stages.find(({ clusters }) => clusters.includes(target.cluster))?.name,
+    target.cluster,
+    target.label,
+    target.message,
+  ]);
+  return [
+    `${toned('strong', `Rollout ${id} of ${addons.join(', ')}: ${rollout.label}`)}${message && `. ${message}`}`,
+    `Approved by ${approvedBy} at ${approvedAt}.`,
+    table(['STAGE', 'CLUSTER', 'STATE', 'MESSAGE'], rows),
+  ].join('\n');
+}
+
+/** One line for each thing that is going on. A follower prints those that are new. */
+export function progressLines(rollout: Rollout): string[] {
+  return [
+    ...rollout.targets
+      .filter(({ state }) => state !== 'Waiting' && state !== 'Skipped')
+      .map((target) => `${target.cluster}: ${target.label}. ${target.message}`.trim()),
+    ...rollout.stages.flatMap(({ name, soakUntil }) => (soakUntil ? [`${name}: Soaking until ${soakUntil}.`] : [])),
+  ];
+}
+
+export function nextSteps({ id, phase, direction, targets }: Rollout): string {
+  if (phase === 'Succeeded' || phase === 'RolledBack') return '';
+  const canUndo = direction === 'forward' && targets.some(({ touched }) => touched);
+  return [
+    phase !== 'Aborted' && `"davit fleet resume ${id}" goes on.`,
+    canUndo && `"davit fleet rollback ${id}" undoes it.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}

@@ -1,0 +1,100 @@
+import type { AddonComparison, ObjectDiff } from '@davit/api';
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi } from '@tanstack/react-router';
+import { GitCompareArrows } from 'lucide-react';
+import { Diff, useDiffLayout } from '../../code/Code.tsx';
+import { api } from '../../data/api.ts';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { Fold } from '../../ui/Fold.tsx';
+import { ObjectName } from '../../ui/ObjectName.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { QueryView } from '../../ui/QueryView.tsx';
+import { addonNames, matrixQuery } from './matrix-data.ts';
+import { Select } from './Select.tsx';
+
+const route = getRouteApi('/compare');
+const OPEN_AT_FIRST = 3;
+
+export function ComparePage() {
+  const search = route.useSearch();
+  const navigate = route.useNavigate();
+  const rows = useQuery(matrixQuery).data ?? [];
+  const addon = search.addon ?? addonNames(rows)[0] ?? '';
+  const having = rows.filter(({ addons }) => addons?.some(({ name }) => name === addon)).map((row) => row.cluster);
+  const { left = having[0] ?? '', right = having.find((name) => name !== left) ?? '' } = search;
+  const sides = { addon, left, right };
+  const isChosen = Object.values(sides).every(Boolean);
+  const query = useQuery({
+    queryKey: ['matrix', 'comparison', sides],
+    queryFn: ({ signal }) => api('compareAddon', {}, sides, signal),
+    enabled: isChosen,
+  });
+  const contexts = rows.map(({ cluster }) => cluster);
+  const select = (key: keyof typeof sides, label: string, choices: string[]) => (
+    <Select
+      label={label}
+      none="Choose one"
+      value={sides[key]}
+      choices={choices}
+      onChange={(value) => void navigate({ search: { ...sides, [key]: value }, replace: true })}
+    />
+  );
+  return (
+    <>
+      <title>Compare · Davit</title>
+      <h1 className="page-title">Compare an addon between two clusters</h1>
+      <div className="grid gap-3 sm:grid-cols-3">
+        {select('addon', 'Addon', addonNames(rows))}
+        {select('left', 'This cluster', contexts)}
+        {select('right', 'With that cluster', contexts)}
+      </div>
+      {isChosen ? (
+        <QueryView query={query} what="the comparison">
+          {(comparison) => <Comparison {...comparison} left={left} right={right} />}
+        </QueryView>
+      ) : (
+        <EmptyState icon={GitCompareArrows} title="Choose an addon and two clusters" />
+      )}
+    </>
+  );
+}
+
+function Comparison({
+  versions,
+  values,
+  objects,
+  identical,
+  left,
+  right,
+}: AddonComparison & { left: string; right: string }) {
+  const layout = useDiffLayout();
+  const diff = ({ before, after }: ObjectDiff) => (
+    <Diff before={before ?? ''} after={after ?? ''} beforeLabel={left} afterLabel={right} layout={layout} />
+  );
+  const spelled = (version: string | null) => (version === null ? 'not enabled' : version || 'no version');
+  return (
+    <>
+      <p className="wrap-anywhere text-muted">
+        {left}: {spelled(versions.left)} · {right}: {spelled(versions.right)}. Secret values are masked, and only
+        compared within Secrets.
+      </p>
+      <Panel title="Values">
+        {values.before === values.after ? <p className="p-4 text-muted">They are the same.</p> : diff(values)}
+      </Panel>
+      <Panel
+        title="Manifests"
+        aside={<p className="text-muted">{`${objects.length} different, ${identical} the same`}</p>}
+      >
+        <ul className="divide-y">
+          {objects.map((object, index) => (
+            <li key={object.key}>
+              <Fold summary={<ObjectName object={object.ref} />} startsOpen={index < OPEN_AT_FIRST}>
+                {diff(object.diff)}
+              </Fold>
+            </li>
+          ))}
+        </ul>
+      </Panel>
+    </>
+  );
+}

@@ -1,0 +1,84 @@
+import type { Cluster, MatrixCell, MatrixRow } from '@davit/api';
+import { useQuery } from '@tanstack/react-query';
+import { Link, useLocation, useNavigate } from '@tanstack/react-router';
+import { searchKeys } from '../../shell/search-params.ts';
+import { buttonClass } from '../../ui/Button.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { QueryView } from '../../ui/QueryView.tsx';
+import { Segmented } from '../../ui/Segmented.tsx';
+import { MatrixTable } from './MatrixTable.tsx';
+import { addonNames, matrixQuery } from './matrix-data.ts';
+import { Select } from './Select.tsx';
+
+const filters = [
+  { id: 'all', label: 'All', keeps: () => true },
+  { id: 'unhealthy', label: 'Unhealthy', keeps: ({ health }: MatrixCell) => health !== 'Healthy' },
+  { id: 'drifted', label: 'Drifted', keeps: ({ sync }: MatrixCell) => sync === 'Drifted' },
+  { id: 'outdated', label: 'Outdated', keeps: ({ sync }: MatrixCell) => sync === 'UpdateAvailable' },
+] as const;
+
+export default function Matrix({ clusters }: { clusters: Cluster[] }) {
+  const query = useQuery(matrixQuery);
+  const { show, addon = '' } = searchKeys('show', 'addon')(useLocation().search);
+  const navigate = useNavigate({ from: '/' });
+  const choose = (change: Record<string, string>) =>
+    void navigate({ search: (old) => ({ ...old, ...change }), replace: true, resetScroll: false });
+  const filter = filters.find(({ id }) => id === show) ?? filters[0];
+
+  function body(all: MatrixRow[]) {
+    if (addonNames(all).length === 0)
+      return <p className="p-4 text-muted">Addons appear here once a cluster has one. A rollout gives it to many.</p>;
+    const byName = new Map(all.map((row) => [row.cluster, row]));
+    const isWanted = (cell: MatrixCell) => filter.keeps(cell) && (addon === '' || cell.name === addon);
+    const rows = clusters
+      .map((cluster) => ({ ...byName.get(cluster.name), cluster }))
+      .filter(({ addons }) => filter.id === 'all' || addons?.some(isWanted));
+    const columns = addonNames(rows.map(({ addons }) => ({ cluster: '', addons: addons?.filter(isWanted) })));
+    return (
+      <>
+        <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2">
+          <Segmented
+            label="Addons to show"
+            choices={filters}
+            chosen={filter.id}
+            onChoose={(id) => choose({ show: id })}
+          />
+          <Select
+            bare
+            label="Only this addon"
+            none="Every addon"
+            value={addon}
+            choices={addonNames(all)}
+            onChange={(name) => choose({ addon: name })}
+          />
+        </div>
+        {columns.length > 0 ? (
+          <MatrixTable rows={rows} columns={columns} />
+        ) : (
+          <p className="p-4 text-muted">Nothing fits these filters.</p>
+        )}
+      </>
+    );
+  }
+
+  const actions = (
+    <div className="flex flex-wrap gap-2">
+      <Link to="/compare" search={{ addon }} className={buttonClass()}>
+        Compare
+      </Link>
+      <Link to="/upgrade-check" className={buttonClass()}>
+        Upgrade check
+      </Link>
+      <Link to="/rollouts/new" search={{ addon }} className={buttonClass()}>
+        Roll out…
+      </Link>
+    </div>
+  );
+  return (
+    <Panel title="Addons by cluster" aside={actions}>
+      <QueryView query={query} what="the matrix">
+        {body}
+      </QueryView>
+    </Panel>
+  );
+}

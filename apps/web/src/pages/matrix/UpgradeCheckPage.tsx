@@ -1,0 +1,89 @@
+import type { UpgradeCheck } from '@davit/api';
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi, Link } from '@tanstack/react-router';
+import { useState } from 'react';
+import { api } from '../../data/api.ts';
+import { clustersQuery } from '../../data/queries.ts';
+import { Button, buttonClass } from '../../ui/Button.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { QueryView } from '../../ui/QueryView.tsx';
+import { TextField } from '../../ui/TextField.tsx';
+import { count } from '../../ui/wording.ts';
+
+const route = getRouteApi('/upgrade-check');
+
+export function UpgradeCheckPage() {
+  const { version = '' } = route.useSearch();
+  const navigate = route.useNavigate();
+  const minors = (useQuery(clustersQuery).data ?? []).flatMap((cluster) => cluster.version?.split('.')[1] ?? []);
+  const [typed, setTyped] = useState<string>();
+  const value = typed ?? (version || (minors.length > 0 ? `1.${Math.min(...minors.map(Number)) + 1}` : ''));
+  const query = useQuery({
+    queryKey: ['upgrade-check', version],
+    queryFn: ({ signal }) => api('checkUpgrade', {}, { kubernetesVersion: version }, signal),
+    enabled: version !== '',
+  });
+  return (
+    <>
+      <title>Upgrade check · Davit</title>
+      <div>
+        <h1 className="page-title">Upgrade check</h1>
+        <p className="text-muted">Which installed addons a Kubernetes version would break, and what mends that.</p>
+      </div>
+      <form
+        className="flex items-end gap-2"
+        onSubmit={(event) => {
+          event.preventDefault();
+          void (value === version ? query.refetch() : navigate({ search: { version: value } }));
+        }}
+      >
+        <TextField label="Kubernetes version" required value={value} onChange={setTyped} />
+        <Button type="submit" variant="primary" busy={query.isFetching}>
+          Check
+        </Button>
+      </form>
+      {version && (
+        <QueryView query={query} what="the check">
+          {(check) => <Findings {...check} />}
+        </QueryView>
+      )}
+    </>
+  );
+}
+
+function Findings({ kubernetesVersion, clusters, findings, unchecked, caveat }: UpgradeCheck) {
+  const total = clusters.reduce((sum, { addons }) => sum + addons, 0);
+  return (
+    <>
+      <Notice
+        live
+        tone={findings.length > 0 ? 'bad' : unchecked.length > 0 ? 'quiet' : 'ok'}
+        title={`${findings.length} of ${count(total, 'addon')} on ${count(clusters.length, 'cluster')} would break on ${kubernetesVersion}`}
+      >
+        {caveat}
+      </Notice>
+      {findings.map(({ cluster, addon, version, faults, remedy, mendedBy }) => (
+        <Panel
+          key={`${addon} ${cluster}`}
+          title={`${addon} ${version} on ${cluster}`}
+          aside={
+            mendedBy?.now && (
+              <Link to="/rollouts/new" search={{ addon: mendedBy.reference }} className={buttonClass()}>
+                Roll out…
+              </Link>
+            )
+          }
+        >
+          <p className="px-4 pt-3 wrap-anywhere whitespace-pre-line">{faults.join('\n')}</p>
+          <p className="px-4 pt-1 pb-3 font-medium wrap-anywhere">{remedy}</p>
+        </Panel>
+      ))}
+      {unchecked.length > 0 && (
+        <Notice tone="warn" title="Not checked">
+          {unchecked.map(({ cluster, message }) => `${cluster}: ${message}`).join('\n')}
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,95 @@
+import type { Consents, FleetReview } from '@davit/api';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Link, useNavigate } from '@tanstack/react-router';
+import { useState } from 'react';
+import { api } from '../../data/api.ts';
+import { queryClient } from '../../data/cache.ts';
+import { sessionQuery } from '../../data/queries.ts';
+import { ConsentChoices } from '../../review/ConsentChoices.tsx';
+import { objectsOf } from '../../review/reading.ts';
+import { Button, buttonClass } from '../../ui/Button.tsx';
+import { Checkbox } from '../../ui/Checkbox.tsx';
+import { ErrorNotice } from '../../ui/Notice.tsx';
+import { TextField } from '../../ui/TextField.tsx';
+import { listed } from '../../ui/wording.ts';
+import { rolloutQuery, useFleetPlanner } from './rollout-data.ts';
+import { stageTerms } from './rollout-looks.ts';
+
+export function FleetDecision({ review, title }: { review: FleetReview; title: string }) {
+  const navigate = useNavigate();
+  const readOnly = useQuery(sessionQuery).data?.readOnly;
+  const [typed, setTyped] = useState(new Map<string, string>());
+  const [skipBlocked, setSkipBlocked] = useState(false);
+  const at = { review: review.id };
+  const confirm = review.protected.filter((context) => typed.get(context)?.trim() === context);
+  const revise = useFleetPlanner((consents: Consents) => api('reviseFleetReview', at, consents), { replace: true });
+  const approve = useMutation({
+    mutationFn: () => api('approveFleetReview', at, { confirm, skipBlocked }),
+    onSuccess(rollout) {
+      queryClient.setQueryData(rolloutQuery(rollout.id).queryKey, rollout);
+      return navigate({ to: '/rollouts/$rollout', params: { rollout: rollout.id }, replace: true });
+    },
+  });
+  const addons = review.groups.flatMap(({ plan }) => plan.addons);
+  const destroys = objectsOf(addons).some(({ action }) => action === 'delete' || action === 'replace');
+  const refusal = [
+    readOnly && 'This server was started with --read-only, so it changes nothing.',
+    review.obstacles.length > 0 && !skipBlocked && 'Some clusters cannot take part.',
+    review.purpose === 'start' && !review.changes && 'There is nothing to change.',
+  ].find(Boolean);
+
+  return (
+    <section aria-label="Decision" className="card divide-y *:p-4 lg:sticky lg:top-16">
+      <ol aria-label="Stages" className="flex flex-col gap-2">
+        {review.stages.map((stage, index) => (
+          <li key={stage.name} className="wrap-anywhere">
+            <span className="font-semibold">{`${index + 1}. ${stage.name}`}</span>: {listed(stage.clusters)}
+            <span className="block text-xs text-muted">{stageTerms(stage)}</span>
+          </li>
+        ))}
+      </ol>
+      <ConsentChoices
+        plan={{ addons, consents: review.consents }}
+        given={revise.isPending ? revise.variables : review.consents}
+        onChange={revise.mutate}
+      />
+      <form
+        className="flex flex-col gap-2"
+        onSubmit={(event) => {
+          event.preventDefault();
+          approve.mutate();
+        }}
+      >
+        <ErrorNotice title="Not started" error={revise.error ?? approve.error} />
+        {review.obstacles.length > 0 && (
+          <Checkbox label="Go on without those that cannot take part" checked={skipBlocked} onChange={setSkipBlocked} />
+        )}
+        {review.protected.map((context) => (
+          <TextField
+            key={context}
+            label={`Type ${context} to confirm`}
+            hint="This cluster is protected."
+            value={typed.get(context) ?? ''}
+            onChange={(value) => setTyped(new Map(typed).set(context, value))}
+          />
+        ))}
+        <Button
+          type="submit"
+          variant={destroys ? 'danger' : 'primary'}
+          disabled={Boolean(refusal) || confirm.length < review.protected.length}
+          busy={approve.isPending || revise.isPending}
+          className="min-h-9 wrap-anywhere"
+        >
+          {title}
+        </Button>
+        <Link to="/rollouts" className={buttonClass()}>
+          Cancel
+        </Link>
+        <p className={refusal ? 'font-medium' : 'text-xs text-muted'}>
+          {refusal ||
+            'Each cluster is planned again at its turn. The rollout waits for you if that diff is not this one.'}
+        </p>
+      </form>
+    </section>
+  );
+}

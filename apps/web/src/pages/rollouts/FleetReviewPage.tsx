@@ -1,0 +1,90 @@
+import type { ClusterNote, FleetReview } from '@davit/api';
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi, Link } from '@tanstack/react-router';
+import { Clock } from 'lucide-react';
+import { useDiffLayout } from '../../code/Code.tsx';
+import { isProblem } from '../../data/api.ts';
+import { PlanDetails } from '../../review/PlanDetails.tsx';
+import { buttonClass } from '../../ui/Button.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { QueryView } from '../../ui/QueryView.tsx';
+import { count, listed } from '../../ui/wording.ts';
+import { FleetDecision } from './FleetDecision.tsx';
+import { fleetReviewQuery } from './rollout-data.ts';
+
+const route = getRouteApi('/rollouts/review/$review');
+const VERBS = { start: 'Roll out', resume: 'Go on with', rollback: 'Roll back' };
+
+export function FleetReviewPage() {
+  const query = useQuery(fleetReviewQuery(route.useParams().review));
+  if (!isProblem(query.error, 'not-found')) {
+    return (
+      <QueryView query={query} what="the review">
+        {(review) => <GroupedReview review={review} />}
+      </QueryView>
+    );
+  }
+  return (
+    <EmptyState
+      icon={Clock}
+      level="h1"
+      title="This review is no longer held"
+      detail="A review lasts an hour, or until it is approved or Davit restarts."
+    >
+      <Link to="/rollouts" className={buttonClass()}>
+        Back to the rollouts
+      </Link>
+    </EmptyState>
+  );
+}
+
+function GroupedReview({ review }: { review: FleetReview }) {
+  const search = route.useSearch();
+  const navigate = route.useNavigate();
+  const layout = useDiffLayout(search.diff);
+  const names = [...new Set(review.groups.flatMap(({ plan }) => plan.addons.map(({ name }) => name)))];
+  const title = `${VERBS[review.purpose]} ${listed(names)}`;
+  const total = review.groups.flatMap(({ clusters }) => clusters).length;
+  const notes = (list: ClusterNote[]) => list.map(({ cluster, message }) => `${cluster}: ${message}`).join('\n');
+  return (
+    <>
+      <title>{`Review: ${title} · Davit`}</title>
+      <div>
+        <p className="eyebrow">Review</p>
+        <h1 className="page-title">{title}</h1>
+        <p className="text-muted">
+          {count(review.groups.length, 'diff')} on {count(total, 'cluster')}. Nothing changes until you approve.
+        </p>
+      </div>
+      {review.obstacles.length > 0 && (
+        <Notice tone="bad" title="These clusters cannot take part">
+          {notes(review.obstacles)}
+        </Notice>
+      )}
+      {review.skipped.length > 0 && (
+        <Notice tone="quiet" title="Skipped">
+          {notes(review.skipped)}
+        </Notice>
+      )}
+      <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_21rem]">
+        <div className="flex min-w-0 flex-col gap-3">
+          {review.groups.map(({ clusters, plan }) => (
+            <article key={plan.id} aria-label={listed(clusters)} className="mb-3 flex flex-col gap-3">
+              <h2 className="text-base font-semibold wrap-anywhere">
+                {clusters.length > 1 ? 'The same on' : 'On'} {listed(clusters)}
+              </h2>
+              <PlanDetails
+                plan={plan}
+                where={review.groups.length > 1 ? plan.cluster : undefined}
+                layout={layout}
+                onLayout={(diff) => void navigate({ search: { diff }, replace: true, resetScroll: false })}
+              />
+            </article>
+          ))}
+        </div>
+        <FleetDecision review={review} title={title} />
+      </div>
+    </>
+  );
+}

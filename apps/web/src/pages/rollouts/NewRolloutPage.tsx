@@ -1,0 +1,114 @@
+import type { Cluster, RolloutRequest } from '@davit/api';
+import { isRecord } from '@davit/api/client';
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi } from '@tanstack/react-router';
+import { useId, useState } from 'react';
+import { api } from '../../data/api.ts';
+import { addonsQuery, clustersQuery } from '../../data/queries.ts';
+import { isAnswering } from '../../data/use-cluster.ts';
+import { YamlInput } from '../../schema-form/YamlInput.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { Checkbox } from '../../ui/Checkbox.tsx';
+import { ErrorNotice } from '../../ui/Notice.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { QueryView } from '../../ui/QueryView.tsx';
+import { TextField } from '../../ui/TextField.tsx';
+import { addonNames, matrixQuery } from '../matrix/matrix-data.ts';
+import { useFleetPlanner } from './rollout-data.ts';
+import { firstStaging, StagePicker, stagesOf } from './StagePicker.tsx';
+
+const route = getRouteApi('/rollouts/new');
+
+export function NewRolloutPage() {
+  return (
+    <>
+      <title>New rollout · Davit</title>
+      <div>
+        <h1 className="page-title">New rollout</h1>
+        <p className="text-muted">Enable, configure or upgrade an addon on many clusters. A review comes first.</p>
+      </div>
+      <QueryView query={useQuery(clustersQuery)} what="the clusters">
+        {(clusters) => <Form clusters={clusters} />}
+      </QueryView>
+    </>
+  );
+}
+
+function Form({ clusters }: { clusters: Cluster[] }) {
+  const id = useId();
+  const navigate = route.useNavigate();
+  const [addon, setAddon] = useState(route.useSearch().addon ?? '');
+  const [values, setValues] = useState<unknown>();
+  const [images, setImages] = useState<unknown>();
+  const [staging, setStaging] = useState(() => firstStaging(clusters));
+  const [rollsBack, setRollsBack] = useState(false);
+  const sample = clusters.find(isAnswering)?.name;
+  const offered = useQuery({ ...addonsQuery(sample ?? ''), enabled: sample !== undefined }).data ?? [];
+  const names = new Set([...addonNames(useQuery(matrixQuery).data), ...offered.map(({ name }) => name)]);
+  const planner = useFleetPlanner((request: RolloutRequest) => api('createFleetReview', {}, request));
+  const stages = stagesOf(staging);
+
+  async function review() {
+    const choice = {
+      addon: addon.trim(),
+      values: isRecord(values) ? values : undefined,
+      images: Object.fromEntries(
+        Object.entries(isRecord(images) ? images : {}).map(([key, image]) => [key, String(image)]),
+      ),
+    };
+    await navigate({ search: { addon: choice.addon }, replace: true, resetScroll: false });
+    planner.mutate({ stages, addons: [choice], onFailure: rollsBack ? 'rollback' : 'stop' });
+  }
+  const mapping = (label: string, placeholder: string, onChange: (value: unknown) => void) => (
+    <div className="flex flex-col gap-1">
+      <label htmlFor={id + label} className="font-medium">
+        {label}
+      </label>
+      <YamlInput id={id + label} mapping value={undefined} placeholder={placeholder} onChange={onChange} />
+    </div>
+  );
+
+  return (
+    <form
+      className="grid items-start gap-4 lg:grid-cols-2"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void review();
+      }}
+    >
+      <Panel title="What">
+        <div className="flex flex-col gap-3 p-4">
+          <TextField
+            label="Addon"
+            hint="A name, source/name, a path or a URL."
+            required
+            list={id}
+            value={addon}
+            onChange={setAddon}
+          />
+          <datalist id={id}>
+            {[...names].map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </datalist>
+          {mapping('Values', 'replicas: 2', setValues)}
+          {mapping('Images', 'Registry: library/registry:3', setImages)}
+          <p className="text-xs text-muted">Both are optional YAML, laid over what each cluster has stored.</p>
+        </div>
+      </Panel>
+      <StagePicker clusters={clusters} staging={staging} onChange={setStaging} />
+      <div className="flex flex-col items-start gap-3 lg:col-span-2">
+        <Checkbox
+          label="Roll back by itself if a cluster fails"
+          description="Otherwise the rollout stops, and offers the rollback."
+          checked={rollsBack}
+          onChange={setRollsBack}
+        />
+        <ErrorNotice title="Could not plan the rollout" error={planner.error} />
+        <Button type="submit" variant="primary" disabled={stages.length === 0} busy={planner.isPending}>
+          Review the rollout
+        </Button>
+      </div>
+    </form>
+  );
+}

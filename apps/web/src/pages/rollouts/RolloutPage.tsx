@@ -1,0 +1,133 @@
+import type { Rollout, Steering } from '@davit/api';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { getRouteApi, Link } from '@tanstack/react-router';
+import { useState } from 'react';
+import { api } from '../../data/api.ts';
+import { refresh } from '../../data/cache.ts';
+import { sessionQuery } from '../../data/queries.ts';
+import { Status } from '../../status/Status.tsx';
+import { Age } from '../../ui/Age.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { QueryView } from '../../ui/QueryView.tsx';
+import { listed } from '../../ui/wording.ts';
+import { rolloutQuery, useFleetPlanner } from './rollout-data.ts';
+import { lookOf, stageTerms } from './rollout-looks.ts';
+
+const route = getRouteApi('/rollouts/$rollout');
+
+export function RolloutPage() {
+  return (
+    <QueryView query={useQuery(rolloutQuery(route.useParams().rollout))} what="the rollout">
+      {(rollout) => (
+        <>
+          <title>{`${rollout.label}: ${listed(rollout.addons)} · Davit`}</title>
+          <div>
+            <p className="eyebrow">Rollout {rollout.id}</p>
+            <h1 className="page-title">{listed(rollout.addons)}</h1>
+            <p className="wrap-anywhere text-muted">
+              Approved by {rollout.approvedBy} <Age at={rollout.approvedAt} />. A failure{' '}
+              {rollout.onFailure === 'rollback' ? 'rolls it back' : 'stops it'}.
+            </p>
+          </div>
+          <Controls rollout={rollout} />
+          {rollout.message && (
+            <Notice tone={rollout.phase === 'Failed' ? 'bad' : 'warn'} title="Why it stopped" live>
+              {rollout.message}
+            </Notice>
+          )}
+          {rollout.stages.map((stage) => (
+            <Stage key={stage.name} rollout={rollout} stage={stage} />
+          ))}
+        </>
+      )}
+    </QueryView>
+  );
+}
+
+function Controls({ rollout }: { rollout: Rollout }) {
+  const { id, phase, direction, targets, drivenBy } = rollout;
+  const readOnly = useQuery(sessionQuery).data?.readOnly;
+  const [aborting, setAborting] = useState(false);
+  const steer = useMutation({
+    mutationFn: (action: Steering) => api('steerRollout', { rollout: id }, { action }),
+    onSettled() {
+      setAborting(false);
+      refresh(['rollouts']);
+    },
+  });
+  const plan = useFleetPlanner((purpose: 'resume' | 'rollback') => api('reviewRollout', { rollout: id }, { purpose }));
+  const isStopped = phase === 'Paused' || phase === 'Failed' || phase === 'NeedsReview';
+  const isAtRest = phase !== 'Running' && !drivenBy;
+  const busy = steer.isPending || plan.isPending;
+  const action = (label: string, onClick: () => void, primary = false) => (
+    <Button variant={primary ? 'primary' : 'plain'} busy={busy} disabled={readOnly} onClick={onClick}>
+      {label}
+    </Button>
+  );
+  return (
+    <>
+      <div className="card flex min-h-14 flex-wrap items-center gap-2 px-4 py-2">
+        <output aria-label="State" className="grow text-base">
+          <Status look={lookOf(rollout)} />
+        </output>
+        {isAtRest &&
+          direction === 'forward' &&
+          targets.some(({ touched }) => touched) &&
+          action('Roll back…', () => plan.mutate('rollback'), phase === 'Failed')}
+        {isAtRest && isStopped && action('Review the rest…', () => plan.mutate('resume'), phase === 'NeedsReview')}
+        {(phase === 'Running' || isStopped) && (
+          <>
+            {action(
+              isStopped ? 'Resume' : 'Pause',
+              () => steer.mutate(isStopped ? 'resume' : 'pause'),
+              phase === 'Paused',
+            )}
+            {action('Abort…', () => setAborting(true))}
+          </>
+        )}
+      </div>
+      <ErrorNotice title="That did not work" error={steer.error ?? plan.error} />
+      {aborting && (
+        <Dialog title="Abort this rollout?" onClose={() => setAborting(false)}>
+          <p className="mb-3">Clusters under way are finished, and no further one begins. It cannot be resumed.</p>
+          <Button variant="danger" busy={busy} onClick={() => steer.mutate('abort')}>
+            Abort the rollout
+          </Button>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function Stage({ rollout, stage }: { rollout: Rollout; stage: Rollout['stages'][number] }) {
+  const soak = stage.soakUntil && `Soaking until ${new Date(stage.soakUntil).toLocaleTimeString()}`;
+  return (
+    <Panel
+      title={stage.name}
+      aside={<p className={soak ? 'text-accent' : 'text-muted'}>{soak ?? stageTerms(stage)}</p>}
+    >
+      <ul className="divide-y">
+        {rollout.targets
+          .filter(({ cluster }) => stage.clusters.includes(cluster))
+          .map((target) => (
+            <li key={target.cluster} className="grid gap-x-4 px-4 py-2 wrap-anywhere sm:grid-cols-[1fr_9rem_2fr]">
+              <Link
+                to="/clusters/$cluster/addons"
+                params={{ cluster: target.cluster }}
+                className="link justify-self-start"
+              >
+                {target.cluster}
+              </Link>
+              <span>
+                <Status look={lookOf(target)} />
+              </span>
+              <span className="text-muted">{target.message}</span>
+            </li>
+          ))}
+      </ul>
+    </Panel>
+  );
+}

@@ -1,0 +1,67 @@
+import type { Rollout } from '@davit/api';
+import { useQuery } from '@tanstack/react-query';
+import { Link } from '@tanstack/react-router';
+import { Waves } from 'lucide-react';
+import { api } from '../../data/api.ts';
+import { Status } from '../../status/Status.tsx';
+import { Age } from '../../ui/Age.tsx';
+import { buttonClass } from '../../ui/Button.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { QueryView } from '../../ui/QueryView.tsx';
+import { count, listed } from '../../ui/wording.ts';
+import { lookOf } from './rollout-looks.ts';
+
+export function RolloutsPage() {
+  const query = useQuery({ queryKey: ['rollouts'], queryFn: ({ signal }) => api('listRollouts', {}, {}, signal) });
+  return (
+    <>
+      <title>Rollouts · Davit</title>
+      <div className="flex flex-wrap items-end gap-2">
+        <div className="grow">
+          <h1 className="page-title">Rollouts</h1>
+          <p className="text-muted">One review for many clusters, carried out in stages.</p>
+        </div>
+        <Link to="/upgrade-check" className={buttonClass()}>
+          Upgrade check
+        </Link>
+        <Link to="/rollouts/new" className={buttonClass('primary')}>
+          New rollout
+        </Link>
+      </div>
+      <QueryView query={query} what="the rollouts">
+        {(rollouts) =>
+          rollouts.length > 0 ? (
+            <ul aria-label="Rollouts" className="card divide-y">
+              {rollouts.map((rollout) => (
+                <Row key={rollout.id} rollout={rollout} />
+              ))}
+            </ul>
+          ) : (
+            <EmptyState icon={Waves} title="No rollouts yet" detail="Those of “davit fleet apply” appear here too.">
+              <Link to="/rollouts/new" search={{ addon: 'metrics-server' }} className={buttonClass()}>
+                Try one with metrics-server
+              </Link>
+            </EmptyState>
+          )
+        }
+      </QueryView>
+    </>
+  );
+}
+
+function Row({ rollout }: { rollout: Rollout }) {
+  const { id, addons, targets, approvedBy, approvedAt } = rollout;
+  return (
+    <li className="relative flex flex-wrap justify-between gap-x-4 px-4 py-3 hover:bg-sunken/60">
+      <div className="min-w-0 wrap-anywhere">
+        <Link to="/rollouts/$rollout" params={{ rollout: id }} className="font-semibold after:absolute after:inset-0">
+          {listed(addons)} on {count(targets.length, 'cluster')}
+        </Link>
+        <p className="text-xs text-muted">
+          {id}, approved by {approvedBy} <Age at={approvedAt} />
+        </p>
+      </div>
+      <Status look={lookOf(rollout)} />
+    </li>
+  );
+}

@@ -1,0 +1,92 @@
+import type { Cluster, RolloutStage } from '@davit/api';
+import { isAnswering } from '../../data/use-cluster.ts';
+import { reachabilityLooks } from '../../status/looks.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { Tag } from '../../ui/Tag.tsx';
+import { TextField } from '../../ui/TextField.tsx';
+import { Select } from '../matrix/Select.tsx';
+
+/** Numbers stay as they are typed, so that a field can be emptied. */
+type Staging = { name: string; clusters: string[]; parallel: string; soakSeconds: string }[];
+
+/** The first cluster that can take part is the canary, and the others follow it. */
+export function firstStaging(clusters: Cluster[]): Staging {
+  const able = clusters.filter((each) => isAnswering(each) && each.guard === 'none').map(({ name }) => name);
+  return [
+    { name: 'canary', clusters: able.slice(0, 1), parallel: '1', soakSeconds: '0' },
+    { name: 'early', clusters: [], parallel: '1', soakSeconds: '0' },
+    { name: 'main', clusters: able.slice(1), parallel: '5', soakSeconds: '0' },
+  ];
+}
+
+export function stagesOf(staging: Staging): RolloutStage[] {
+  return staging
+    .filter(({ clusters }) => clusters.length > 0)
+    .map((stage) => ({ ...stage, parallel: Number(stage.parallel), soakSeconds: Number(stage.soakSeconds) }));
+}
+
+interface StagePickerProps {
+  clusters: Cluster[];
+  staging: Staging;
+  onChange: (staging: Staging) => void;
+}
+
+export function StagePicker({ clusters, staging, onChange }: StagePickerProps) {
+  const change = (edit: (stage: Staging[number]) => Partial<Staging[number]>) =>
+    onChange(staging.map((stage) => ({ ...stage, ...edit(stage) })));
+  const move = (context: string, to: string) =>
+    change((stage) => ({
+      clusters: [...stage.clusters.filter((other) => other !== context), ...(stage.name === to ? [context] : [])],
+    }));
+  const number = (stage: Staging[number], key: 'parallel' | 'soakSeconds', label: string, min: number) => (
+    <TextField
+      type="number"
+      required
+      min={min}
+      label={label}
+      value={stage[key]}
+      onChange={(value) => change((each) => (each === stage ? { [key]: value } : {}))}
+    />
+  );
+  const clear = (
+    <Button variant="quiet" onClick={() => change(() => ({ clusters: [] }))}>
+      Leave all out
+    </Button>
+  );
+  return (
+    <Panel title="Where, and in which order" aside={clear}>
+      <ul className="max-h-96 divide-y overflow-auto">
+        {clusters.map((cluster) => (
+          <li key={cluster.name} className="grid grid-cols-[minmax(0,1fr)_8rem] items-center gap-2 px-4 py-1.5">
+            <span className="font-medium wrap-anywhere">
+              {cluster.name} {cluster.guard !== 'none' && <Tag>{cluster.guard}</Tag>}{' '}
+              {!isAnswering(cluster) && <Tag tone="warn">{reachabilityLooks[cluster.status].label}</Tag>}
+            </span>
+            <Select
+              bare
+              label={`Stage of ${cluster.name}`}
+              none="left out"
+              choices={staging.map(({ name }) => name)}
+              value={staging.find((stage) => stage.clusters.includes(cluster.name))?.name ?? ''}
+              onChange={(to) => move(cluster.name, to)}
+            />
+          </li>
+        ))}
+      </ul>
+      {staging
+        .filter((stage) => stage.clusters.length > 0)
+        .map((stage) => (
+          <fieldset
+            key={stage.name}
+            aria-label={stage.name}
+            className="grid grid-cols-2 gap-x-3 gap-y-1 border-t px-4 py-3"
+          >
+            <p className="eyebrow col-span-2">{stage.name}</p>
+            {number(stage, 'parallel', 'Clusters at once', 1)}
+            {number(stage, 'soakSeconds', 'Soak, in seconds', 0)}
+          </fieldset>
+        ))}
+    </Panel>
+  );
+}

@@ -1,0 +1,14 @@
+# yaml-language-server: $schema=../../docs/fleet.schema.json
+# To try it: davit sandbox up --clusters 3, then davit fleet apply -f examples/fleet/fleet.yaml
+apiVersion: davit.dev/v1
+kind: Fleet
+onFailure: rollback
+stages:
+  - { name: canary, clusters: [sandbox-1], soak: 5s }
+  - { name: production, clusters: ["sandbox-*"], parallel: 5 }
+addons:
+  - addon: metrics-server
+    values: { replicas: 2 }
+    overrides:
+      - { clusters: [sandbox-1], values: { replicas: 1 } }
+  - addon: ../addons/quota

@@ -1,0 +1,56 @@
+import { isAbsolute, relative, sep } from 'node:path';
+import type { AddonSettings } from '@davit/api';
+import { digestOf, Masker, type Revision } from '@davit/manifest';
+import { FLEET_API_VERSION, type FleetFile } from './fleet-format.ts';
+import type { Installed } from './installed.ts';
+
+interface Variant {
+  clusters: string[];
+  settings: AddonSettings;
+}
+
+/** The Fleet file under which the clusters stay as they are. A secret value is a mask, which keeps the stored one. */
+export function exportFleet(installed: Installed[], folder: string): { file: FleetFile; warnings: string[] } {
+  const warnings: string[] = [];
+  const entries = new Map<string, { addon: string; name?: string; variants: Map<string, Variant> }>();
+  for (const { cluster, revisions } of installed) {
+    for (const [name, revision] of revisions) {
+      if (revision.info.source === 'stdin') {
+        warnings.push(`${name} on ${cluster.name} came from standard input, so the file cannot name it.`);
+        continue;
+      }
+      const addon = referenceOf(revision, folder);
+      const key = `${name} ${addon}`;
+      const isNamed = addon.split('/').at(-1) === name && !isAbsolute(revision.info.reference);
+      const entry = entries.get(key) ?? {
+        addon,
+        name: isNamed ? undefined : name,
+        variants: new Map<string, Variant>(),
+      };
+      entries.set(key, entry);
+      const settings = new Masker([revision]).settings(revision.settings);
+      const variant = entry.variants.get(digestOf(settings)) ?? { clusters: [], settings };
+      variant.clusters.push(cluster.name);
+      entry.variants.set(digestOf(settings), variant);
+    }
+  }
+  const addons = [...entries]
+    .sort(([a], [b]) => a.localeCompare(b))
+    .map(([, { addon, name, variants }]) => {
+      const all = [...variants.values()];
+      const clusters = all.flatMap((variant) => variant.clusters);
+      const overrides = all
+        .filter(({ settings }) => Object.keys(settings).length > 0)
+        .map((variant) => ({ clusters: variant.clusters, ...variant.settings }));
+      const settings = all.length === 1 ? all[0]?.settings : { overrides };
+      return { addon, name, clusters: clusters.length < installed.length ? clusters : undefined, ...settings };
+    });
+  const stages = [{ name: 'all', clusters: installed.map(({ cluster }) => cluster.name) }];
+  return { file: { apiVersion: FLEET_API_VERSION, kind: 'Fleet', stages, addons }, warnings };
+}
+
+function referenceOf({ info: { reference } }: Revision, folder: string): string {
+  if (!isAbsolute(reference)) return reference;
+  const path = relative(folder, reference).replaceAll(sep, '/');
+  return /^\.\.($|\/)/.test(path) || isAbsolute(path) ? path : `./${path}`;
+}

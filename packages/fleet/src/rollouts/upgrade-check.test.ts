@@ -1,0 +1,14 @@
+import { expect, test } from 'vitest';
+import { faultsOn, parseRelease } from './upgrade-check.ts';
+
+const addonWith = (apiVersion, kind) => ({ info: {}, objects: [{ apiVersion, kind, metadata: { name: 'x' } }] });
+
+test('an API is a fault from the release that removes it, for its own kinds only', () => {
+  const budget = addonWith('policy/v1beta1', 'PodDisruptionBudget');
+  expect(faultsOn(parseRelease('1.24.9'), budget)).toBeUndefined();
+  expect(faultsOn(parseRelease('v1.25.0-eks-1'), budget).removedApis).toMatchObject([
+    { removedIn: '1.25', replacement: 'policy/v1' },
+  ]);
+  expect(faultsOn(parseRelease('1.26'), addonWith('storage.k8s.io/v1beta1', 'CSIStorageCapacity'))).toBeUndefined();
+  expect(() => parseRelease('latest')).toThrow('is no Kubernetes version');
+});
