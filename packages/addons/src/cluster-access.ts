@@ -1,7 +1,7 @@
 import { type Actor, impersonating, KubeClient, type KubeContext, Permissions, SharedWatches } from '@davit/kube';
 import { Masker, type Revision } from '@davit/manifest';
 import { AddonRecords } from './records/addon-records.ts';
-import { type Addon, latestRevisionOf } from './records/addon-resource.ts';
+import { type Addon, isEnabled, latestRevisionOf } from './records/addon-resource.ts';
 import { RevisionStore } from './records/revision-store.ts';
 import { Sight } from './records/sight.ts';
 
@@ -39,6 +39,17 @@ export class ClusterAccess {
     const access = this.#approvers.get(key) ?? new ClusterAccess(this.client.context, actor, this);
     this.#approvers.set(key, access);
     return access;
+  }
+
+  /** The approved revisions of the enabled addons, by name, as far as the actor may read them. */
+  async approvedRevisions(): Promise<Map<string, Revision>> {
+    const entries = (await this.records.list()).filter(isEnabled).map(async (addon) => {
+      const { name, operation } = addon;
+      if (!operation.revision || (this.sight && !(await this.sight.addon(addon)))) return [];
+      const revision = await this.own.revisions.load(name, operation.revision);
+      return [[name, (await this.sight?.revision(revision)) ?? revision] as const];
+    });
+    return new Map((await Promise.all(entries)).flat());
   }
 
   /** Covers every revision that the live objects may come from: the applied one and all tried since. */

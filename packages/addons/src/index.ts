@@ -4,7 +4,7 @@ export { recordApproval } from './plan/approve.ts';
 export { fitToCluster } from './plan/fit.ts';
 export { isApprovable, type PreparedPlan, planAgain, planChange } from './plan/plan-change.ts';
 export { carryKeptChanges, keepDrift } from './plan/kept-changes.ts';
-export { missingToManage } from './plan/missing-permissions.ts';
+export { assertMaySetRepair } from './plan/missing-permissions.ts';
 export type { Intent } from './plan/relations.ts';
 export { AddonController, type LocalNote } from './reconcile/controller.ts';
 export { Superseded } from './records/addon-records.ts';

@@ -7,6 +7,10 @@ export { MASK } from './mask.ts';
 export { DavitError, messageOf } from './problem.ts';
 export { EVENTS_PATH } from './routes.ts';
 
+/** Only a team server has these. */
+export const SIGN_IN_PATH = '/auth/sign-in';
+export const SIGN_OUT_PATH = '/auth/sign-out';
+
 export interface ClientOptions {
   /** Empty in the browser, which is served by the same origin and sends its cookie. */
   baseUrl?: string;

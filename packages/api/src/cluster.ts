@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { TeamUser } from './team-user.ts';
 
 /** `protected` makes a change need the cluster's name typed; `read-only` refuses every change. */
 export const Guard = z.enum(['none', 'protected', 'read-only']);
@@ -65,5 +66,7 @@ export const Session = z.object({
   }),
   /** Kubeconfig files that could not be read, each with the place and the cause. */
   kubeconfigProblems: z.array(z.string()),
+  /** Only on a team server. */
+  user: TeamUser.optional(),
 });
 export type Session = z.infer<typeof Session>;

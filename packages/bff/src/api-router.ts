@@ -1,6 +1,6 @@
 import { contracts, DavitError, type PathParameters, type RouteInput, type RouteName, routes } from '@davit/api';
-import type { Fleet } from '@davit/fleet';
 import { type RequestHandler, Router } from 'express';
+import { visitOf } from './entrance.ts';
 import { addonHandlers } from './handlers/addons.ts';
 import { clusterHandlers } from './handlers/clusters.ts';
 import type { Handlers } from './handlers/handler.ts';
@@ -31,20 +31,25 @@ const handlers: Handlers = {
 const VERBS = { GET: 'get', POST: 'post', PUT: 'put', DELETE: 'delete' } as const;
 
 /** Every route of the contract. The types leave none without a handler. */
-export function apiRouter(fleet: Fleet): Router {
+export function apiRouter(): Router {
   const router = Router();
   for (const name of Object.keys(routes) as RouteName[]) {
-    router[VERBS[routes[name].method]](routes[name].path, serve(fleet, name));
+    router[VERBS[routes[name].method]](routes[name].path, serve(name));
   }
-  router.get('/openapi.json', (_request, response) => void response.json(openApiDocument(fleet.session().version)));
+  router.get(
+    '/openapi.json',
+    (_request, response) => void response.json(openApiDocument(visitOf(response).fleet.session().version)),
+  );
   router.use(() => {
     throw new DavitError('not-found', 'There is no such route. /api/openapi.json lists them.');
   });
   return router;
 }
 
-function serve<Name extends RouteName>(fleet: Fleet, name: Name): RequestHandler {
+function serve<Name extends RouteName>(name: Name): RequestHandler {
   return async (request, response) => {
+    const { fleet, authorize } = visitOf(response);
+    await authorize?.(name);
     const parsed = contracts[name].input.safeParse(
       routes[name].method === 'GET' ? request.query : (request.body ?? {}),
     );

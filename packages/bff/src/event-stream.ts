@@ -1,6 +1,6 @@
 import type { ServerEvent } from '@davit/api';
-import type { Fleet } from '@davit/fleet';
 import type { RequestHandler } from 'express';
+import { visitOf } from './entrance.ts';
 
 const BATCH_MS = 30;
 const HEARTBEAT_MS = 25_000;
@@ -12,8 +12,11 @@ function subjectOf(event: ServerEvent): string {
 }
 
 /** Sends each tab the latest event per subject, so that a tab that has stopped reading costs a bounded amount. */
-export function eventStream(fleet: Fleet): RequestHandler {
+export function eventStream(): RequestHandler {
   return (_request, response) => {
+    // The tab may have gone while its sign-in was looked up.
+    if (response.closed) return;
+    const { fleet, onLapse } = visitOf(response);
     response.writeHead(200, { 'content-type': 'text/event-stream', 'x-accel-buffering': 'no' });
     response.write('retry: 1000\n\n');
     const pending = new Map<string, ServerEvent>();
@@ -29,9 +32,11 @@ export function eventStream(fleet: Fleet): RequestHandler {
       batch ??= setTimeout(flush, BATCH_MS);
     });
     const heartbeat = setInterval(() => response.writableNeedDrain || response.write(':\n\n'), HEARTBEAT_MS);
+    const stopChecking = onLapse?.(() => response.destroy());
     response.on('drain', flush);
     response.on('close', () => {
       unsubscribe();
+      stopChecking?.();
       clearTimeout(batch);
       clearInterval(heartbeat);
     });

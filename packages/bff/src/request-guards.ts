@@ -3,11 +3,11 @@ import { isLoopback } from '@davit/kube';
 import type { RequestHandler } from 'express';
 
 /** Keeps other sites out: one that rebinds its name to this address by Host, and any other by Origin. */
-export function sameSiteOnly(boundHost: string): RequestHandler {
+export function sameSiteOnly(boundHost: string, publicHost?: string): RequestHandler {
   return ({ headers: { host = '', origin } }, _response, next) => {
     const hostname = URL.canParse(`http://${host}`) ? new URL(`http://${host}`).hostname : '';
     // Beyond loopback nobody can say which names lead here, and the token alone decides.
-    if (isLoopback(boundHost) && !isLoopback(hostname))
+    if (isLoopback(boundHost) && !isLoopback(hostname) && hostname !== publicHost)
       throw new DavitError('forbidden', 'This server answers only to localhost.');
     if (origin !== undefined && !(URL.canParse(origin) && new URL(origin).host === host)) {
       throw new DavitError('forbidden', 'Requests from other sites are refused.');

@@ -1,22 +1,20 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { API_PREFIX, DavitError, EVENTS_PATH, fieldAt, messageOf } from '@davit/api';
-import type { Fleet } from '@davit/fleet';
 import express from 'express';
 import { apiRouter } from './api-router.ts';
+import { type Entrance, requireSignIn } from './entrance.ts';
 import { eventStream } from './event-stream.ts';
 import { answerWithProblem, BODY_LIMIT } from './problems.ts';
 import { jsonChangesOnly, sameSiteOnly } from './request-guards.ts';
-import { acceptLaunchLink, requireToken } from './token-sign-in.ts';
 import { securityHeaders, webApp } from './web-app.ts';
 
 export interface ServerOptions {
-  fleet: Fleet;
+  entrance: Entrance;
   host: string;
   /** Tried in order. 0 is any free port. */
   ports: number[];
-  token: string;
   /** The built dashboard. */
   webFolder: string;
   onError: (doing: string, error: unknown) => void;
@@ -24,22 +22,22 @@ export interface ServerOptions {
 
 export interface RunningServer {
   url: string;
-  close(): Promise<void>;
+  /** Requests under way get `graceMs` to finish. */
+  close(graceMs?: number): Promise<void>;
 }
 
 export async function startServer({
-  fleet,
+  entrance,
   host,
   ports,
-  token,
   webFolder,
   onError,
 }: ServerOptions): Promise<RunningServer> {
   const app = express();
-  app.use(securityHeaders, sameSiteOnly(host));
+  app.use(securityHeaders, sameSiteOnly(host, entrance.publicHost), entrance.publicRoutes);
   app.use(
     API_PREFIX,
-    requireToken(token),
+    requireSignIn(entrance),
     jsonChangesOnly,
     express.json({ limit: BODY_LIMIT }),
     (_request, response, next) => {
@@ -47,12 +45,19 @@ export async function startServer({
       next();
     },
   );
-  app.get(EVENTS_PATH, eventStream(fleet));
-  app.use(API_PREFIX, apiRouter(fleet));
-  app.use(acceptLaunchLink(token), webApp(webFolder));
+  app.get(EVENTS_PATH, eventStream());
+  app.use(API_PREFIX, apiRouter());
+  app.use(webApp(webFolder, entrance.method));
   app.use(answerWithProblem(onError));
 
   const server = createServer(app);
+  const answering = new Set<ServerResponse>();
+  server.on('request', ({ url }, response) => {
+    // Event streams never end by themselves.
+    if (url === EVENTS_PATH) return;
+    answering.add(response);
+    response.on('close', () => answering.delete(response));
+  });
   for (const [index, port] of ports.entries()) {
     try {
       await once(server.listen(port, host), 'listening');
@@ -68,9 +73,10 @@ export async function startServer({
   }
   return {
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
-    async close() {
+    async close(graceMs = 0) {
       const closed = once(server.close(), 'close');
-      // Event streams never end by themselves.
+      const signal = AbortSignal.timeout(graceMs);
+      await Promise.allSettled([...answering].map((response) => once(response, 'close', { signal })));
       server.closeAllConnections();
       await closed;
     },

@@ -1,7 +1,9 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import { DavitError } from '@davit/api';
+import { API_PREFIX, DavitError } from '@davit/api';
+import type { Fleet } from '@davit/fleet';
 import { parse } from 'cookie';
 import type { Request, RequestHandler } from 'express';
+import { bearerOf, type Entrance } from './entrance.ts';
 
 const COOKIE_LIFE_MS = 90 * 24 * 3_600_000;
 
@@ -14,9 +16,10 @@ function matches(offered: unknown, token: string): boolean {
 }
 
 /** Turns the token of a launch link into a cookie, and takes it out of the address bar. */
-export function acceptLaunchLink(token: string): RequestHandler {
+function acceptLaunchLink(token: string): RequestHandler {
   return (request, response, next) => {
-    if (request.method !== 'GET' || request.query.token === undefined) return next();
+    if (request.method !== 'GET' || request.path.startsWith(`${API_PREFIX}/`) || request.query.token === undefined)
+      return next();
     if (matches(request.query.token, token)) {
       response.cookie(cookieName(request), token, { httpOnly: true, sameSite: 'strict', maxAge: COOKIE_LIFE_MS });
     }
@@ -27,14 +30,18 @@ export function acceptLaunchLink(token: string): RequestHandler {
   };
 }
 
-export function requireToken(token: string): RequestHandler {
-  return (request, response, next) => {
-    const bearer = /^Bearer (.+)$/i.exec(request.headers.authorization ?? '')?.[1];
-    if (matches(bearer ?? parse(request.headers.cookie ?? '')[cookieName(request)], token)) return next();
-    response.set('www-authenticate', 'Bearer');
-    throw new DavitError(
-      'unauthenticated',
-      'Open the link that "davit serve" printed, or send its token as a bearer token.',
-    );
+/** For a single user: whoever has the token has the fleet. */
+export function tokenEntrance(fleet: Fleet, token: string): Entrance {
+  return {
+    method: 'token',
+    publicRoutes: acceptLaunchLink(token),
+    admit(request) {
+      if (matches(bearerOf(request) ?? parse(request.headers.cookie ?? '')[cookieName(request)], token))
+        return { fleet };
+      throw new DavitError(
+        'unauthenticated',
+        'Open the link that "davit serve" printed, or send its token as a bearer token.',
+      );
+    },
   };
 }

@@ -33,7 +33,7 @@ export const securityHeaders: RequestHandler = helmet({
 });
 
 /** The built dashboard. It holds no data, so it needs no token, and can say where to find one. */
-export function webApp(folder: string): Router {
+export function webApp(folder: string, signIn: string): Router {
   const router = Router();
   router.use('/assets', express.static(join(folder, 'assets'), { immutable: true, maxAge: '1y', fallthrough: false }));
   const files = express.static(folder, { index: false });
@@ -43,7 +43,7 @@ export function webApp(folder: string): Router {
     response
       .set('cache-control', 'no-store')
       .type('html')
-      .send(page.replaceAll('__CSP_NONCE__', nonceOf(response)));
+      .send(page.replaceAll('__CSP_NONCE__', nonceOf(response)).replace('<body', `<body data-sign-in="${signIn}"`));
   });
   return router;
 }

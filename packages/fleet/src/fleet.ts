@@ -9,7 +9,8 @@ import { FileStore } from './store/file-store.ts';
 import type { Store } from './store/store.ts';
 import type { Surroundings } from './surroundings.ts';
 
-export interface FleetOptions extends Partial<Pick<Surroundings, 'resident' | 'readOnly' | 'onError'>> {
+export interface FleetOptions
+  extends Partial<Pick<Surroundings, 'resident' | 'readOnly' | 'onError' | 'store' | 'team'>> {
   version: string;
   /** The one file to read, in place of `KUBECONFIG` and a running sandbox. */
   kubeconfig?: string;
@@ -19,8 +20,8 @@ export const SANDBOX_CLUSTERS = 2;
 
 /** The way in for the CLI and the server: the clusters, the catalogue and the store, joined. */
 export class Fleet {
-  readonly store: Store = new FileStore(davitHome());
-  readonly catalog = createCatalog(this.store);
+  readonly store: Store;
+  readonly catalog: Surroundings['catalog'];
   readonly services: Services<Fleet>;
   readonly clusters: ClusterRegistry;
   readonly #options: FleetOptions;
@@ -31,9 +32,11 @@ export class Fleet {
 
   constructor(options: FleetOptions) {
     this.#options = options;
-    const { resident = false, readOnly = false, onError = () => {} } = options;
-    const publish = (event: ServerEvent) => this.#publish(event);
-    const surroundings = { catalog: this.catalog, store: this.store, resident, readOnly, onError, publish };
+    const { resident = false, readOnly = false, onError = () => {}, team } = options;
+    this.store = options.store ?? new FileStore(davitHome());
+    this.catalog = createCatalog(this.store);
+    const publish = (event: ServerEvent) => this.publish(event);
+    const surroundings = { catalog: this.catalog, store: this.store, resident, readOnly, onError, publish, team };
     this.services = new Services<Fleet>(this, surroundings);
     this.clusters = new ClusterRegistry(surroundings, () => publish({ type: 'session', session: this.session() }));
   }
@@ -68,14 +71,18 @@ export class Fleet {
   }
 
   session(): Session {
-    const { version, readOnly = false } = this.#options;
-    return { version, readOnly, sandbox: this.#sandbox, kubeconfigProblems: this.clusters.problems };
+    const { version, readOnly = false, team } = this.#options;
+    return { version, readOnly, sandbox: this.#sandbox, kubeconfigProblems: this.clusters.problems, user: team?.user };
   }
 
   /** Until the returned function is called. */
   subscribe(listener: (event: ServerEvent) => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
+  }
+
+  publish(event: ServerEvent): void {
+    for (const listener of this.#listeners) listener(event);
   }
 
   /** Lets go of every Lease first, while the sandbox still answers. */
@@ -96,10 +103,6 @@ export class Fleet {
 
   #setSandbox(sandbox: Session['sandbox']): void {
     this.#sandbox = sandbox;
-    this.#publish({ type: 'session', session: this.session() });
-  }
-
-  #publish(event: ServerEvent): void {
-    for (const listener of this.#listeners) listener(event);
+    this.publish({ type: 'session', session: this.session() });
   }
 }

@@ -21,6 +21,14 @@ export class Services<Owner> {
     return service as T;
   }
 
+  /** Has `get` answer with a variant of the use case. */
+  substitute<T extends object>(
+    kind: new (owner: Owner, surroundings: Surroundings) => T,
+    make: (owner: Owner, surroundings: Surroundings) => T,
+  ): void {
+    this.#made.set(kind, make(this.#owner, this.#surroundings));
+  }
+
   async close(): Promise<void> {
     await Promise.all([...this.#made.values()].map(async (service) => service.close?.()));
   }

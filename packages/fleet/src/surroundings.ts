@@ -1,6 +1,7 @@
 import type { ServerEvent } from '@davit/api';
 import type { Catalog } from '@davit/catalog';
 import type { Store } from './store/store.ts';
+import type { Teamwork } from './team/teamwork.ts';
 
 /** What every cluster's use cases are handed. */
 export interface Surroundings {
@@ -10,6 +11,8 @@ export interface Surroundings {
   resident: boolean;
   /** Refuses every change, whatever the contexts are marked. */
   readOnly: boolean;
+  /** Only in a team server. */
+  team?: Teamwork;
   publish: (event: ServerEvent) => void;
   /** For faults in background work, which has no caller to throw to. */
   onError: (doing: string, error: unknown) => void;

@@ -7,8 +7,9 @@ import { wholeNumber } from '../flag-values.ts';
 import { type GlobalOptions, interruption, VERSION } from '../invocation.ts';
 import { openInBrowser } from '../open-in-browser.ts';
 import { print, printError, printProgress, toned } from '../output/terminal.ts';
+import { addTeamFlags, signInSettingsOf, type TeamFlags } from '../team-flags.ts';
 
-interface ServeFlags extends GlobalOptions {
+interface ServeFlags extends GlobalOptions, TeamFlags {
   port?: number;
   host: string;
   sandbox?: boolean;
@@ -17,9 +18,11 @@ interface ServeFlags extends GlobalOptions {
 }
 
 const USUAL_PORTS = [7470, 7471, 7472, 0];
+const WEB_FOLDER = fileURLToPath(new URL('../web', import.meta.url));
+const TEAM_GRACE_MS = 15_000;
 
 export function addServe(program: Command): void {
-  program
+  const command = program
     .command('serve')
     .description('run the dashboard and its API')
     .option(
@@ -31,7 +34,35 @@ export function addServe(program: Command): void {
     .option('--sandbox', 'add two local clusters (default: only where there is no kubeconfig)')
     .option('--read-only', 'refuse every change')
     .option('--no-open', 'do not open a browser')
-    .action((_flags: unknown, command: Command) => serve(command.optsWithGlobals<ServeFlags>()));
+    .action(() => {
+      const flags = command.optsWithGlobals<ServeFlags>();
+      if (flags.oidcIssuer && !flags.team) throw new DavitError('invalid-input', 'Sign-in by OIDC needs --team.');
+      return flags.team ? serveTeam(flags) : serve(flags);
+    });
+  addTeamFlags(command);
+}
+
+async function serveTeam(flags: ServeFlags): Promise<void> {
+  const { port = 7470, host, sandbox, readOnly, kubeconfig, context, namespace, clusterName, output } = flags;
+  const stopping = interruption();
+  if (sandbox) throw new DavitError('invalid-input', 'A team server starts no sandbox. Give it one with --kubeconfig.');
+  const settings = signInSettingsOf(flags);
+  const [{ errorLog, startServer }, { openTeam }] = await Promise.all([
+    import('@davit/bff'),
+    import('@davit/bff/team'),
+  ]);
+  const onError = errorLog();
+  const home = { kubeconfig, context, namespace, clusterName };
+  const { team, entrance } = await openTeam({ ...home, version: VERSION, readOnly, onError }, settings);
+  try {
+    const server = await startServer({ entrance, host, ports: [port], webFolder: WEB_FOLDER, onError });
+    const link = settings.publicUrl.href;
+    print(output === 'json' ? JSON.stringify({ url: server.url, link }) : `Davit serves ${link} on ${server.url}.`);
+    await stopping;
+    await server.close(TEAM_GRACE_MS);
+  } finally {
+    await team.close();
+  }
 }
 
 async function serve({ port, host, sandbox, readOnly, open, kubeconfig, output }: ServeFlags): Promise<void> {
@@ -39,22 +70,20 @@ async function serve({ port, host, sandbox, readOnly, open, kubeconfig, output }
   if (!isLoopback(host) && !process.env.DAVIT_TOKEN) {
     throw new DavitError(
       'invalid-input',
-      `Others can reach ${host}, and whoever has the token has your clusters. Set DAVIT_TOKEN to go ahead.`,
+      `Others can reach ${host}, and whoever has the token has your clusters. Set DAVIT_TOKEN to go ahead, or share the server with --team.`,
     );
   }
-  const { errorLog, startServer } = await import('@davit/bff');
+  const { errorLog, startServer, tokenEntrance } = await import('@davit/bff');
   const onError = errorLog();
   const fleet = new Fleet({ version: VERSION, kubeconfig, resident: true, readOnly, onError });
   try {
     await fleet.loadClusters();
     const token = process.env.DAVIT_TOKEN || (await launchToken(fleet.store));
-    const webFolder = fileURLToPath(new URL('../web', import.meta.url));
     const server = await startServer({
-      fleet,
+      entrance: tokenEntrance(fleet, token),
       host,
       ports: port === undefined ? USUAL_PORTS : [port],
-      token,
-      webFolder,
+      webFolder: WEB_FOLDER,
       onError,
     });
     resumeBackgroundWork(fleet);

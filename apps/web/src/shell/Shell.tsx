@@ -11,13 +11,16 @@ import { Notice } from '../ui/Notice.tsx';
 import { QueryView } from '../ui/QueryView.tsx';
 import { SignedOut } from './DeadEnds.tsx';
 import { useDestinations } from './destinations.ts';
+import { TeamSignIn } from './TeamSignIn.tsx';
 import { TopBar } from './TopBar.tsx';
 
+const AccountDialog = lazy(() => import('./AccountDialog.tsx'));
 const CommandPalette = lazy(() => import('../keyboard/CommandPalette.tsx'));
 const ShortcutHelp = lazy(() => import('../keyboard/ShortcutHelp.tsx'));
 
 export function Shell() {
-  return useConnection().state === 'signed-out' ? <SignedOut /> : <SessionGate />;
+  if (useConnection().state !== 'signed-out') return <SessionGate />;
+  return document.body.dataset.signIn === 'oidc' ? <TeamSignIn /> : <SignedOut />;
 }
 
 /** Nothing else is asked of the server until it has accepted the cookie. */
@@ -35,9 +38,10 @@ function SessionGate() {
 
 function Workspace() {
   const connection = useConnection();
+  const user = useQuery(sessionQuery).data?.user;
   const navigate = useNavigate();
   const { available } = useDestinations();
-  const [panel, setPanel] = useState<'palette' | 'help'>();
+  const [panel, setPanel] = useState<'palette' | 'help' | 'account'>();
   const { outcome, copy } = useCopy();
   const main = useFocusAfterNavigation();
   const close = () => setPanel(undefined);
@@ -68,6 +72,7 @@ function Workspace() {
       <Suspense>
         {panel === 'palette' && <CommandPalette onClose={close} />}
         {panel === 'help' && <ShortcutHelp onClose={close} />}
+        {panel === 'account' && user && <AccountDialog user={user} onClose={close} />}
       </Suspense>
     </div>
   );

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
-import { Keyboard, Lock, Search } from 'lucide-react';
+import { CircleUser, Keyboard, Lock, Search } from 'lucide-react';
 import { Button } from 'react-aria-components';
 import { sessionQuery } from '../data/queries.ts';
 import { PALETTE_KEYS } from '../keyboard/use-shortcuts.ts';
@@ -12,7 +12,13 @@ import { chooseTheme, themes, useTheme } from './theme.ts';
 
 const control = 'flex h-8 items-center gap-2 rounded-md px-2 outline-on-hull hover:bg-on-hull/10';
 
-export function TopBar({ onOpen, onSkip }: { onOpen: (panel: 'palette' | 'help') => void; onSkip: () => void }) {
+export function TopBar({
+  onOpen,
+  onSkip,
+}: {
+  onOpen: (panel: 'palette' | 'help' | 'account') => void;
+  onSkip: () => void;
+}) {
   const session = useQuery(sessionQuery).data;
   const { sections, cluster } = useDestinations();
   const theme = useTheme();
@@ -68,6 +74,12 @@ export function TopBar({ onOpen, onSkip }: { onOpen: (panel: 'palette' | 'help')
             <theme.icon />
           </Button>
         </ChoiceMenu>
+        {session?.user && (
+          <button type="button" onClick={() => onOpen('account')} className={`${control} shrink-0`}>
+            <CircleUser />
+            <span className="max-w-48 truncate max-lg:sr-only">{session.user.name}</span>
+          </button>
+        )}
       </div>
     </header>
   );

@@ -1,4 +1,4 @@
-import type { Finding, ObjectAction, ObjectRef } from '@davit/api';
+import { DavitError, type Finding, type ObjectAction, type ObjectRef } from '@davit/api';
 import type { Permissions } from '@davit/kube';
 import { refOf } from '@davit/manifest';
 import type { ClusterAccess } from '../cluster-access.ts';
@@ -24,8 +24,19 @@ export async function permissionBlockers(cluster: ClusterAccess, { plan, addon }
   return [...new Set(missing)].sort().map((permission) => ({ message: `You may not ${permission}.` }));
 }
 
+export async function assertMaySetRepair(cluster: ClusterAccess, name: string, repair: boolean): Promise<void> {
+  const addon = cluster.actor && (await cluster.records.get(name));
+  if (!addon) return;
+  const [missing] = await missingToManage(cluster, addon);
+  if (missing) throw new DavitError('forbidden', `You may not ${missing}.`);
+  if (repair && !addon.operation.actor) {
+    const advice = 'Approve a change to it here first: repair then acts with your rights.';
+    throw new DavitError('blocked', `${name} was last approved outside this server. ${advice}`);
+  }
+}
+
 /** Davit writes the records as itself, so it does that only for someone who may change every object in them. */
-export async function missingToManage(cluster: ClusterAccess, addon: Addon): Promise<string[]> {
+async function missingToManage(cluster: ClusterAccess, addon: Addon): Promise<string[]> {
   if (!cluster.permissions) return [];
   const { inventory } = addon.status;
   const revision = await cluster.own.revisions.find(addon.name, latestRevisionOf(addon));

@@ -19,7 +19,11 @@ export class Sight {
   readonly assertReadable = async (revision: Revision): Promise<void> => {
     const missing = await Promise.all(refsOf(revision).map((ref) => this.#permissions.missing('get', ref)));
     const first = missing.find(Boolean);
-    if (first) throw new DavitError('forbidden', `This needs all of ${revision.info.name}, and you may not ${first}.`);
+    if (!first) return;
+    const { name } = revision.info;
+    // Naming a permission would tell a stranger what the addon holds, and where.
+    if (missing.every(Boolean)) throw new DavitError('forbidden', `You may not get any of the objects of ${name}.`);
+    throw new DavitError('forbidden', `This needs all of ${name}, and you may not ${first}.`);
   };
 
   /** Undefined where the user may read neither the Addon resource nor any of its objects. */
@@ -45,9 +49,9 @@ export class Sight {
   async revision(revision: Revision): Promise<Revision> {
     const all = refsOf(revision);
     if ((await this.#readable(all, (ref) => ref)).length === all.length) return revision;
-    const { format, info, namespace, contentDigest, fieldManager } = revision;
+    const { format, info, namespace, contentDigest } = revision;
     const objects = await this.#readable<KubeObject>(revision.objects, refOf);
-    return { format, info, namespace, contentDigest, fieldManager, objects, settings: {}, values: {}, images: [] };
+    return { format, info, namespace, contentDigest, renderedFor: '', objects, settings: {}, values: {}, images: [] };
   }
 
   async #readable<Item>(items: Item[], refFor: (item: Item) => ObjectRef): Promise<Item[]> {
@@ -57,5 +61,5 @@ export class Sight {
 }
 
 function refsOf({ objects, hooks = [], ensure = [] }: Revision): ObjectRef[] {
-  return [...objects, ...hooks, ...ensure].map((object) => refOf(object));
+  return [...objects, ...hooks.map(({ object }) => object), ...ensure].map((object) => refOf(object));
 }

@@ -3,6 +3,7 @@ import {
   AddonMonitor,
   type AddonState,
   activityOf,
+  assertMaySetRepair,
   endpointsOf,
   isEnabled,
   logOf,
@@ -21,6 +22,8 @@ import type { ClusterSite } from '../clusters/cluster-site.ts';
 import { MinikubeAddons } from '../minikube/minikube-addons.ts';
 import { dropSuperseded } from '../queue/entries.ts';
 import type { Surroundings } from '../surroundings.ts';
+import { auditApproval } from '../team/audit-approval.ts';
+import { StoredPlans } from '../team/stored-plans.ts';
 import { AddonListing } from './listing.ts';
 import { Manifests } from './manifests.ts';
 import { Reviews } from './reviews.ts';
@@ -49,20 +52,26 @@ export class ClusterAddons {
     this.#onCounts = onCounts;
     const approvedHere = new Set<string>();
     const onError = (name: string, error: unknown) => this.#report(name, error);
-    this.monitor = new AddonMonitor(site.access, (name) => {
+    const { team } = surroundings;
+    const onChange = (name: string) => {
       this.controller.notice(name);
       this.#announce(name);
-    });
+    };
+    this.monitor = new AddonMonitor(site.access, onChange, { asApprover: team !== undefined });
     this.controller = new AddonController(site.access, this.monitor, {
-      looksAfter: (name) => site.writable && (surroundings.resident || approvedHere.has(name)),
+      looksAfter: (name) =>
+        site.writable && (team ? team.looksAfter(site.name) : surroundings.resident || approvedHere.has(name)),
+      onlyAsApprover: team !== undefined,
       onNote: (name) => this.#announce(name),
       onError,
     });
     this.minikube = new MinikubeAddons(site, this.monitor);
     this.reviews = new Reviews(site, {
       catalog: surroundings.catalog,
+      stored: team?.user && new StoredPlans(surroundings.store, { owner: team.user.name, cluster: site.name }),
       minikube: this.minikube,
       onRecorded: (addon) => {
+        if (team) return void auditApproval(site, surroundings, addon);
         approvedHere.add(addon.name);
         this.minikube.expect(addon);
         this.controller.start(addon);
@@ -133,6 +142,7 @@ export class ClusterAddons {
   async setRepair(name: string, repair: boolean, confirm: string | undefined): Promise<void> {
     await this.#site.assertChangeable(confirm);
     await this.#enabledState(name);
+    await assertMaySetRepair(this.#site.access, name, repair);
     await this.#site.access.records.setRepair(name, repair);
   }
 

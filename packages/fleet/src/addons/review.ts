@@ -17,12 +17,13 @@ export class Review {
     prepared: PreparedPlan,
     cluster: { name: string; guard: Guard },
     outside: OutsideStep[] = [],
+    id: string = randomUUID(),
   ) {
     this.outside = outside;
     this.request = request;
     this.prepared = prepared;
     this.plan = {
-      id: randomUUID(),
+      id,
       digest: prepared.digest,
       cluster: cluster.name,
       guard: cluster.guard,

@@ -12,6 +12,7 @@ import { type Approval, Consents, DavitError, type Plan, type PlanRequest } from
 import type { Catalog } from '@davit/catalog';
 import type { ClusterSite } from '../clusters/cluster-site.ts';
 import type { MinikubeAddons } from '../minikube/minikube-addons.ts';
+import type { StoredPlans } from '../team/stored-plans.ts';
 import type { PlanOrigin } from './command-line.ts';
 import { IntentResolver } from './intents.ts';
 import type { OutsideStep } from './outside-step.ts';
@@ -23,6 +24,8 @@ const RECORDING_TIMEOUT_MS = 60_000;
 
 interface Collaborators {
   catalog: Catalog;
+  /** Where a team server's replicas share plans. */
+  stored?: StoredPlans;
   minikube: MinikubeAddons;
   onRecorded: (addon: Addon) => void;
   onApproved: (plan: Plan) => Promise<void>;
@@ -59,6 +62,14 @@ export class Reviews {
     return review;
   }
 
+  /** Holds a plan that another replica made, from the same renderings. */
+  async recall(id: string): Promise<void> {
+    const stored = this.#held.has(id) ? undefined : await this.#with.stored?.find(id);
+    if (!stored) return;
+    const prepared = await planAgain(this.#site.access, { ...stored, memory: new Map() });
+    this.#remember(new Review(stored.request, prepared, this.#site, [], id));
+  }
+
   async revise(id: string, consents: Consents): Promise<Review> {
     const { request, prepared, outside } = this.get(id);
     return this.#hold(request, await planAgain(this.#site.access, { ...prepared, consents }), outside);
@@ -76,11 +87,11 @@ export class Reviews {
       atOnce ? prepared : planAgain(access, prepared),
       this.#site.username(),
     ]);
-    const outdated = (plan: PreparedPlan) =>
+    const outdated = async (plan: PreparedPlan) =>
       new DavitError('plan-outdated', 'The cluster has changed since this plan was made. Review the new plan.', {
-        plan: this.#hold(request, plan, outside).plan,
+        plan: (await this.#hold(request, plan, outside)).plan,
       });
-    if (fresh.digest !== digest || digest !== prepared.digest) throw outdated(fresh);
+    if (fresh.digest !== digest || digest !== prepared.digest) throw await outdated(fresh);
     const [blocker] = [...fresh.addons, ...outside].flatMap(({ plan }) => plan.blockers);
     if (blocker && !fresh.addons.some(isApprovable) && !outside.some(({ run }) => run))
       throw new DavitError('blocked', blocker.message);
@@ -98,7 +109,7 @@ export class Reviews {
     try {
       await recordApproval(access, fresh, { approvedBy, signal, onRecorded, onWait });
     } catch (error) {
-      if (error instanceof Superseded) throw outdated(await planAgain(access, prepared));
+      if (error instanceof Superseded) throw await outdated(await planAgain(access, prepared));
       throw signal.aborted ? new DavitError('cluster-error', `The approval could not be recorded. ${lastWait}`) : error;
     }
     for (const { run } of outside) await run?.(prepared.consents);
@@ -106,8 +117,14 @@ export class Reviews {
     return approved;
   }
 
-  #hold(request: PlanOrigin, prepared: PreparedPlan, outside: OutsideStep[]): Review {
+  async #hold(request: PlanOrigin, prepared: PreparedPlan, outside: OutsideStep[]): Promise<Review> {
     const review = new Review(request, prepared, this.#site, outside);
+    // A rollout keeps its renderings itself.
+    if (!('words' in request) || request.words[0] !== 'fleet') await this.#with.stored?.save(review, KEPT_FOR_MS);
+    return this.#remember(review);
+  }
+
+  #remember(review: Review): Review {
     const { id } = review.plan;
     this.#held.set(id, review);
     setTimeout(() => this.#held.delete(id), KEPT_FOR_MS).unref();

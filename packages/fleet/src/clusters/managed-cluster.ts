@@ -35,7 +35,7 @@ export class ManagedCluster implements ClusterSite {
 
   constructor(context: KubeContext, surroundings: Surroundings, onChange: () => void) {
     this.context = context;
-    this.access = new ClusterAccess(context);
+    this.access = new ClusterAccess(context, surroundings.team?.user);
     this.#surroundings = surroundings;
     this.#onChange = onChange;
     this.addons = new ClusterAddons(this, surroundings, onChange);
@@ -105,6 +105,7 @@ export class ManagedCluster implements ClusterSite {
 
   /** Who the cluster takes us for. Older clusters cannot say. */
   async username(): Promise<string> {
+    if (this.access.actor) return this.access.actor.name;
     const review = await this.access.client.transport
       .json({ method: 'POST', path: '/apis/authentication.k8s.io/v1/selfsubjectreviews', body: {} })
       .catch(() => undefined);
@@ -135,7 +136,8 @@ export class ManagedCluster implements ClusterSite {
     if (answered) this.#lastSeenAt = new Date().toISOString();
     this.#see(sighting);
     if (!this.#surroundings.resident || this.#closed) return;
-    if (answered && before !== 'reachable') this.access.watches.retryNow();
+    if (answered && before !== 'reachable')
+      for (const { watches } of [this.access, this.access.own]) watches.retryNow();
     if (answered) this.addons.watchAll();
     // A refused sign-in is tried again only when someone asks, as each try may open a browser.
     if (prompts && sighting.status === 'unauthorized') return;

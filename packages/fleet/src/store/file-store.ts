@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fieldAt } from '@davit/api';
 import { decodeText } from '@davit/manifest';
 import { watchFiles } from '../watch-files.ts';
-import { decodeRecord, encodeRecord, type Store, type StoredRecord } from './store.ts';
+import { decodeRecord, encodeRecord, isDiscarded, type Store, type StoredRecord } from './store.ts';
 
 /** A JSON file for each record, readable only by its owner. */
 export class FileStore implements Store {
@@ -32,8 +32,11 @@ export class FileStore implements Store {
     const unlock = await lockfile.lock(file, { realpath: false, stale: 5000, retries });
     try {
       const next = change(await this.read(record));
-      await writeFile(draft, encodeRecord(record, next), { mode: 0o600, flush: true });
-      await rename(draft, file);
+      if (isDiscarded(record, next)) await rm(file, { force: true });
+      else {
+        await writeFile(draft, encodeRecord(record, next), { mode: 0o600, flush: true });
+        await rename(draft, file);
+      }
       return next;
     } finally {
       await rm(draft, { force: true });

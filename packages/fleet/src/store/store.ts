@@ -7,6 +7,8 @@ export interface StoredRecord<T> {
   format: number;
   schema: z.ZodType<T>;
   initial: T;
+  /** A team server deletes it this long after its last change. */
+  keptForMs?: number;
 }
 
 /** Holds what belongs to no cluster. */
@@ -16,6 +18,11 @@ export interface Store {
   update<T>(record: StoredRecord<T>, change: (current: T) => T): Promise<T>;
   /** Reports changes, other processes' too, until the returned function is called. */
   watch(record: StoredRecord<unknown>, onChange: () => void): () => void;
+}
+
+/** A record that is set back to an empty initial value need not be kept. */
+export function isDiscarded<T>({ initial }: StoredRecord<T>, data: T): boolean {
+  return data === initial && (data === null || data === '');
 }
 
 export function encodeRecord<T>({ format }: StoredRecord<T>, data: T): string {

@@ -1,0 +1,46 @@
+import type { TeamUser } from '@davit/api';
+import { SIGN_OUT_PATH } from '@davit/api/client';
+import { useMutation } from '@tanstack/react-query';
+import { LogOut } from 'lucide-react';
+import { explain } from '../data/api.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Notice } from '../ui/Notice.tsx';
+import { Tag } from '../ui/Tag.tsx';
+
+async function signOut(): Promise<void> {
+  const response = await fetch(SIGN_OUT_PATH, { method: 'POST', headers: { 'content-type': 'application/json' } });
+  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+  location.assign(((await response.json()) as { next: string }).next);
+}
+
+export default function AccountDialog({ user, onClose }: { user: TeamUser; onClose: () => void }) {
+  const leaving = useMutation({ mutationFn: signOut });
+  return (
+    <Dialog title="Your account" onClose={onClose}>
+      <div className="flex flex-col gap-3">
+        <p className="wrap-anywhere">
+          The clusters know you as <strong>{user.name}</strong>
+          {user.groups.length > 0 ? ', in these groups:' : ', in no group.'}
+        </p>
+        <div className="flex flex-wrap gap-1.5 empty:hidden">
+          {user.groups.map((group) => (
+            <Tag key={group}>{group}</Tag>
+          ))}
+        </div>
+        <p className="text-muted">
+          {user.administrator ? 'As an administrator, you also manage' : 'Only administrators manage'} sources,
+          channels, guards and provisioning.
+        </p>
+        {leaving.error && (
+          <Notice tone="bad" title="You are still signed in" live>
+            {explain(leaving.error)}
+          </Notice>
+        )}
+        <Button icon={LogOut} busy={leaving.isPending} className="self-start" onClick={() => leaving.mutate()}>
+          Sign out
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

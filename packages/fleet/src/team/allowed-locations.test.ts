@@ -1,0 +1,29 @@
+import { Catalog } from '@davit/catalog';
+import { expect, test } from 'vitest';
+import { examplePath } from '../locations.ts';
+import { confine } from './allowed-locations.ts';
+
+function catalogOf(administrator: boolean) {
+  const catalog = new Catalog();
+  confine(catalog, { name: 'ada', groups: [], administrator });
+  return catalog;
+}
+
+test.each([
+  '.',
+  './x',
+  'x.yaml',
+  'x/y.tmpl',
+  'x.tar.gz',
+  '-',
+  'file:///x.yaml',
+  'channel:/x.yaml#a',
+  `${examplePath()}/../docs`,
+])('not even an administrator loads %s', (reference) =>
+  expect(catalogOf(true).load(reference)).rejects.toThrow('no local paths'),
+);
+
+test("everyone loads listed addons and Davit's examples", async () => {
+  for (const reference of ['metrics-server', 'builtin/metrics-server', examplePath('addons', 'quota')])
+    await expect(catalogOf(false).load(reference)).resolves.toHaveProperty('info.name');
+});

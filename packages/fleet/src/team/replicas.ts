@@ -1,0 +1,120 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ClusterAccess } from '@davit/addons';
+import type { Subscription } from '@davit/kube';
+import { digestOf } from '@davit/manifest';
+import { Lease } from '@davit/reconciler';
+
+const PREFIX = 'replica-';
+/** A replica renews its Lease every 3 s. */
+const SUSPECT_AFTER_MS = 5000;
+const REJOIN_AFTER_MS = 1000;
+
+interface Peer {
+  version: string | undefined;
+  suspicion: AbortController;
+}
+
+interface Listeners {
+  onChange: () => void;
+  onError: (doing: string, error: unknown) => void;
+}
+
+/** Each replica holds a Lease while it lives. Every task belongs to one of the holders, and all agree on which. */
+export class Replicas {
+  readonly name = PREFIX + randomBytes(6).toString('hex');
+  readonly #home: ClusterAccess;
+  readonly #namespace: string;
+  readonly #listeners: Listeners;
+  readonly #leases: Subscription;
+  readonly #leaving = new AbortController();
+  readonly #membership: Promise<void>;
+  readonly #peers = new Map<string, Peer>();
+  #holding = false;
+  #members: string[] = [];
+
+  constructor(home: ClusterAccess, namespace: string, listeners: Listeners) {
+    this.#home = home;
+    this.#namespace = namespace;
+    this.#listeners = listeners;
+    const leases = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', namespace };
+    this.#leases = home.watches.subscribe(leases, () => void this.#count());
+    this.#membership = this.#stay();
+  }
+
+  /** Zero while this replica is not one of them. */
+  get size(): number {
+    return this.#members.length;
+  }
+
+  /** By rendezvous hashing, so that a replica which comes or goes moves only its own share. */
+  owns(task: string): boolean {
+    const rank = (member: string) => digestOf([member, task]);
+    return this.size > 0 && this.#members.every((member) => rank(member) <= rank(this.name));
+  }
+
+  async leave(): Promise<void> {
+    this.#leaving.abort();
+    this.#leases.close();
+    await this.#membership;
+  }
+
+  async #stay(): Promise<void> {
+    const { signal } = this.#leaving;
+    while (!signal.aborted) {
+      try {
+        await new Lease(this.#home.client, this.#namespace, this.name).hold(
+          async (held) => {
+            this.#holding = true;
+            void this.#count();
+            if (!held.aborted) await once(held, 'abort');
+            this.#holding = false;
+            this.#setMembers([]);
+          },
+          { signal },
+        );
+      } catch (error) {
+        if (!signal.aborted) this.#listeners.onError("taking this replica's Lease", error);
+      }
+      await sleep(REJOIN_AFTER_MS, undefined, { signal }).catch(() => {});
+    }
+  }
+
+  async #count(): Promise<void> {
+    const all = await this.#leases.list().catch(() => []);
+    const versions = new Map(
+      all.flatMap(({ metadata }) =>
+        metadata.name.startsWith(PREFIX) ? [[metadata.name, metadata.resourceVersion]] : [],
+      ),
+    );
+    for (const [name, peer] of this.#peers) {
+      if (versions.get(name) === peer.version) continue;
+      peer.suspicion.abort();
+      this.#peers.delete(name);
+    }
+    for (const [name, version] of versions) {
+      if (name === this.name || this.#peers.has(name)) continue;
+      const suspicion = new AbortController();
+      this.#peers.set(name, { version, suspicion });
+      void this.#removeIfDead(name, AbortSignal.any([suspicion.signal, this.#leaving.signal]));
+    }
+    this.#setMembers(this.#holding && versions.has(this.name) ? [...versions.keys()].sort() : []);
+  }
+
+  /** A Lease can be taken only from a holder that has died, and releasing it deletes it. A renewal ends the try. */
+  async #removeIfDead(name: string, signal: AbortSignal): Promise<void> {
+    try {
+      await sleep(SUSPECT_AFTER_MS, undefined, { signal });
+      await new Lease(this.#home.client, this.#namespace, name).hold(async () => {}, { signal });
+    } catch (error) {
+      if (!signal.aborted) this.#listeners.onError(`removing the Lease ${name}`, error);
+    }
+  }
+
+  #setMembers(members: string[]): void {
+    if (members.join() === this.#members.join()) return;
+    this.#members = members;
+    this.#listeners.onChange();
+  }
+}
