@@ -34,7 +34,12 @@ async function begin(store: Store, proposal: Proposal, { approvedBy, confirm, cl
   const ordered = ordersOf(proposal);
   const orders = await saveOrders(store, id, ordered);
   const rollout: RolloutRecord = {
-    ...{ id, onFailure, consents, timeoutSeconds, approvedBy, orders },
+    id,
+    onFailure,
+    consents,
+    timeoutSeconds,
+    approvedBy,
+    orders,
     addons: changedAddons(proposal),
     phase: 'Running',
     direction: 'forward',

@@ -103,7 +103,9 @@ function termsOf(rollout: RolloutRecord, isConcerned: (target: Target) => boolea
   const concerned = new Set(rollout.targets.filter(isConcerned).map(({ cluster }) => cluster));
   const stages = (rollout.direction === 'back' ? rollout.stages.toReversed() : rollout.stages)
     .map(({ name, parallel, soakSeconds, clusters }) => ({
-      ...{ name, parallel, soakSeconds },
+      name,
+      parallel,
+      soakSeconds,
       clusters: clusters.filter((context) => concerned.has(context)),
     }))
     .filter(({ clusters }) => clusters.length > 0);

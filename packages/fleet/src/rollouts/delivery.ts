@@ -12,7 +12,7 @@ interface Terms {
   /** Whether an operation that was approved before is left to run its course, and not approved anew. */
   leaves: (phase: ReturnType<typeof progressOf>['phase']) => boolean;
   /** The last chance to stop: throws unless the change may go ahead. */
-  beforeApproval: () => Promise<void>;
+  beforeApproval: () => Promise<unknown>;
 }
 
 /**

@@ -116,7 +116,7 @@ export class Driver {
         // Only a server finishes an abandoned operation by itself, and only a resume tries a failed one again.
         leaves: (phase) =>
           phase === 'Running' ? this.#surroundings.resident : phase === 'Succeeded' || state === 'Applying',
-        beforeApproval: async () => void (await proceed({ touched: true, message: 'Applying.' })),
+        beforeApproval: () => proceed({ touched: true, message: 'Applying.' }),
       });
       const fault = await faultOf(cluster, addons, this.#following(context));
       await this.#settle(context, fault ? { state: 'Failed', message: fault } : { state: 'Done', message: '' });

@@ -54,7 +54,13 @@ export async function propose(fleet: Fleet, brief: Brief): Promise<Proposal> {
     .filter(([, { review }]) => review.plan.addons.some(({ changes }) => changes));
   const { purpose, stages, onFailure, consents, rollout } = brief;
   const review = {
-    ...{ id: randomUUID(), purpose, rollout: rollout?.id, stages, onFailure, consents, skipped },
+    id: randomUUID(),
+    purpose,
+    rollout: rollout?.id,
+    stages,
+    onFailure,
+    consents,
+    skipped,
     groups: groupsOf([...plans.values()].map((plan) => plan.review)),
     obstacles: obstacles.sort((a, b) => a.cluster.localeCompare(b.cluster)),
     protected: changing.flatMap(([, { clusterId }]) => guarded.get(clusterId) ?? []),
