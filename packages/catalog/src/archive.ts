@@ -14,10 +14,12 @@ export function isArchive(bytes: Uint8Array): boolean {
 /** The files of a .tar.gz, less the one folder that holds them all. A link becomes a copy, so none is ever followed. */
 export async function unpack(bytes: Uint8Array, label: string): Promise<Tree> {
   const damaged = (cause: string) => new DavitError('invalid-input', `${label} is not a sound .tar.gz: ${cause}.`);
-  const plain = await promisify(gunzip)(bytes, { maxOutputLength: MAX_UNPACKED_BYTES }).catch((error: unknown) => {
-    const isTooLarge = stringAt(error, 'code') === 'ERR_BUFFER_TOO_LARGE';
-    throw isTooLarge ? tooLarge(`Unpacked, ${label}`, MAX_UNPACKED_BYTES) : damaged(messageOf(error));
-  });
+  const plain = await promisify(gunzip)(bytes, { maxOutputLength: MAX_UNPACKED_BYTES, chunkSize: 2 ** 20 }).catch(
+    (error: unknown) => {
+      const isTooLarge = stringAt(error, 'code') === 'ERR_BUFFER_TOO_LARGE';
+      throw isTooLarge ? tooLarge(`Unpacked, ${label}`, MAX_UNPACKED_BYTES) : damaged(messageOf(error));
+    },
+  );
   // The parser would unpack a second layer by itself, past the limit.
   if (isArchive(plain)) throw damaged('it is compressed twice');
   const entries = await entriesOf(plain).catch((error: unknown) => {

@@ -1,4 +1,5 @@
 import type { FieldFault } from '../data/api.ts';
+import { Fold } from '../ui/Fold.tsx';
 import { Entries } from './Entries.tsx';
 import { FieldRow } from './FieldRow.tsx';
 import {
@@ -9,8 +10,21 @@ import {
   NumberControl,
   TextControl,
 } from './ScalarControls.tsx';
-import { asList, asRecord, controlFor, isSame, labelFor, propertiesOf, type Schema, withDefaults } from './schema.ts';
+import {
+  asList,
+  asRecord,
+  controlFor,
+  countFields,
+  isSame,
+  labelFor,
+  propertiesOf,
+  type Schema,
+  withDefaults,
+} from './schema.ts';
 import { YamlInput } from './YamlInput.tsx';
+
+/** A chart can have a thousand. */
+const MOST_FIELDS_UNFOLDED = 25;
 
 interface SchemaFieldsProps {
   schema: Schema;
@@ -23,6 +37,7 @@ interface SchemaFieldsProps {
 /** A field for each property of an object. Some hold text of their own, so change `key` to start afresh. */
 export function SchemaFields({ schema, value, faults, onChange }: SchemaFieldsProps) {
   const record = asRecord(value);
+  const folds = countFields(schema) > MOST_FIELDS_UNFOLDED;
   return (
     <div className="divide-y">
       {propertiesOf(schema).map(([key, property]) => (
@@ -30,6 +45,7 @@ export function SchemaFields({ schema, value, faults, onChange }: SchemaFieldsPr
           key={key}
           label={labelFor(key, property)}
           required={asList(schema.required).includes(key) && property.default === undefined}
+          folds={folds}
           schema={property}
           value={record[key]}
           faults={under(key, faults)}
@@ -51,10 +67,25 @@ interface FieldProps extends Omit<ControlProps, 'labelling'> {
   faults: FieldFault[];
 }
 
-function Field({ required, ...props }: FieldProps & { required: boolean }) {
+function Field({ required, folds, ...props }: FieldProps & { required: boolean; folds: boolean }) {
   const { label, schema, value, faults } = props;
   const control = controlFor(schema);
   const description = typeof schema.description === 'string' ? schema.description : undefined;
+  if (control === 'group' && folds) {
+    const isEdited = !isSame(value, withDefaults(schema, undefined));
+    return (
+      <Fold
+        key={String(faults.length > 0)}
+        startsOpen={isEdited || faults.length > 0}
+        summary={<span className="font-medium">{label}</span>}
+      >
+        <fieldset aria-label={label} className="min-w-0 px-4 py-3">
+          {description && <p className="mb-2 text-xs text-muted">{description}</p>}
+          <Control {...props} labelling={{}} />
+        </fieldset>
+      </Fold>
+    );
+  }
   if (control === 'group') {
     return (
       <fieldset className="min-w-0 px-4 py-3">

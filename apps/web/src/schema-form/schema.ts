@@ -17,6 +17,10 @@ export function propertiesOf(schema: Schema): [string, Schema][] {
   return Object.entries(asRecord(schema.properties)).map(([key, property]) => [key, asRecord(property)]);
 }
 
+export function countFields(schema: Schema): number {
+  return propertiesOf(schema).reduce((sum, [, property]) => sum + Math.max(countFields(property), 1), 0);
+}
+
 export type Control = 'choice' | 'boolean' | 'number' | 'text' | 'group' | 'list' | 'map' | 'yaml';
 
 /** `yaml` takes whatever the other controls could not show faithfully. */

@@ -56,6 +56,8 @@ export class ChartRepository {
   async refresh(): Promise<ListedChart[]> {
     const charts = await this.#remote.index();
     await writeCached(this.#index, JSON.stringify(charts));
+    // Such a remote had to download the chart to describe it, so it may as well be kept.
+    if (this.#remote.find) for (const { name, releases } of charts) await this.chart(name, releases[0]?.version ?? '*');
     return charts;
   }
 

@@ -1,6 +1,6 @@
 import { addonNameFrom } from '../addon-name.ts';
 import { sha256 } from '../addon-files.ts';
-import type { Definition, Origin } from '../definition.ts';
+import { type Definition, infoFrom, type Origin } from '../definition.ts';
 import { listedAddon } from '../listed-addon.ts';
 import type { Source, SourceAddon, Workshop } from '../source.ts';
 import { type ChartFacts, factsOf } from './chart.ts';
@@ -51,7 +51,7 @@ export async function pinnedChart(workshop: Workshop, definition: Definition, or
     repository,
     facts: { name, version, description: '' },
     versions: known.map((release) => release.version),
-    origin,
+    origin: { ...origin, name: infoFrom(definition, origin).name },
     definition,
     digestOf: (chosen) => sha256(JSON.stringify([location, name, chosen, values])),
   });

@@ -42,6 +42,6 @@ function frozen({ info }: LoadedAddon, { objects, namespace }: Rendering): Tree 
   // With its braces escaped, no text in the objects can be taken for a template's action.
   return new Map([
     ['addon.yaml', Buffer.from(definitionText({ ...info, namespace, images: {} }))],
-    ['objects.json', Buffer.from(JSON.stringify(objects, null, 2).replaceAll('{{', '{\\u007b'))],
+    ['objects.json', Buffer.from(JSON.stringify(objects, null, 2).replace(/\{(?=\{)|(?<=\{)\{/g, '\\u007b'))],
   ]);
 }

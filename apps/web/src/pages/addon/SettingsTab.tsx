@@ -1,6 +1,7 @@
 import type { AddonSettings } from '@davit/api';
 import { useLocation } from '@tanstack/react-router';
 import { useEffect, useRef, useState } from 'react';
+import { Code } from '../../code/Code.tsx';
 import { type FieldFault, faultsOf } from '../../data/api.ts';
 import { usePlanner } from '../../data/use-planner.ts';
 import { SchemaFields } from '../../schema-form/SchemaFields.tsx';
@@ -13,6 +14,7 @@ import { Segmented } from '../../ui/Segmented.tsx';
 import { OverridesPanel } from './OverridesPanel.tsx';
 import type { AddonProps } from './page-state.ts';
 import { draftFrom, settingsFrom } from './settings-draft.ts';
+import { useVersionChoice, VersionPanel } from './VersionPanel.tsx';
 
 const editors = [
   { id: 'form', label: 'Form' },
@@ -21,6 +23,7 @@ const editors = [
 
 /** By history entry, so that going back from the review finds the edits. In memory only, as they may hold secrets. */
 const submitted = new Map<string | undefined, AddonSettings>();
+const submittedVersions = new Map<string | undefined, string | undefined>();
 
 export default function SettingsTab({ cluster, addon }: AddonProps) {
   const { info } = addon;
@@ -33,14 +36,18 @@ export default function SettingsTab({ cluster, addon }: AddonProps) {
   const draft = edited ?? draftFrom(info, addon.settings);
   const [editor, setEditor] = useState<'form' | 'yaml'>(hasFields ? 'form' : 'yaml');
   const [resets, setResets] = useState(0);
+  const [version, setVersion] = useState(submittedVersions.get(entry.key));
+  const versionChoice = useVersionChoice(addon, version);
+  const chartDefaults = schema['x-chart-defaults'];
   const faults = planner.error ? faultsOf(planner.error) : (entry.faults ?? []);
   const settings = settingsFrom(info, draft);
 
   function review() {
     submitted.set(entry.key, draft);
+    submittedVersions.set(entry.key, version);
     planner.review('settings', {
       action: 'enable',
-      addons: [{ addon: addon.enabled ? addon.name : addon.info.reference, name: addon.name, ...settings }],
+      addons: [{ addon: versionChoice.reference, name: addon.name, ...settings }],
       resetValues: true,
     });
   }
@@ -58,6 +65,7 @@ export default function SettingsTab({ cluster, addon }: AddonProps) {
       ) : (
         <ErrorNotice title="Could not make a plan" error={planner.error} className="sticky top-14 z-10" />
       )}
+      <VersionPanel {...versionChoice} onChoose={setVersion} />
       <Panel
         key={JSON.stringify([resets, addon.settings])}
         title="Values"
@@ -71,18 +79,28 @@ export default function SettingsTab({ cluster, addon }: AddonProps) {
             onChange={(values) => setDraft({ ...draft, values })}
           />
         ) : (
-          <div className="flex flex-col gap-2 px-4 py-3">
-            <p className="text-xs text-muted">
-              {hasFields
-                ? 'Only what differs from the defaults. A masked secret keeps its stored value.'
-                : 'This addon describes no values. If its templates read any, give them here as YAML.'}
-            </p>
-            <YamlInput
-              aria-label="Values as YAML"
-              mapping
-              value={Object.keys(settings.values ?? {}).length > 0 ? settings.values : undefined}
-              onChange={(values) => setDraft(draftFrom(info, { ...draft, values: asRecord(values) }))}
-            />
+          <div className={`grid gap-4 px-4 py-3 ${chartDefaults ? 'md:grid-cols-2' : ''}`}>
+            <div className="flex min-w-0 flex-col gap-2">
+              <p className="text-xs text-muted">
+                {hasFields || chartDefaults
+                  ? 'Only what differs from the defaults. A masked secret keeps its stored value.'
+                  : 'This addon describes no values. If its templates read any, give them here as YAML.'}
+              </p>
+              <YamlInput
+                aria-label="Values as YAML"
+                mapping
+                value={Object.keys(settings.values ?? {}).length > 0 ? settings.values : undefined}
+                onChange={(values) => setDraft(draftFrom(info, { ...draft, values: asRecord(values) }))}
+              />
+            </div>
+            {typeof chartDefaults === 'string' && chartDefaults !== '' && (
+              <div className="flex min-w-0 flex-col gap-2">
+                <p className="text-xs text-muted">The chart’s defaults, from its values.yaml.</p>
+                <div className="overflow-hidden rounded-md border">
+                  <Code label="The chart’s defaults" text={chartDefaults} />
+                </div>
+              </div>
+            )}
           </div>
         )}
       </Panel>

@@ -1,0 +1,104 @@
+import type { SourceSummary } from '@davit/api';
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi } from '@tanstack/react-router';
+import { Library, Plus, SearchX } from 'lucide-react';
+import { useState } from 'react';
+import { api } from '../../data/api.ts';
+import { sessionQuery } from '../../data/queries.ts';
+import { Button } from '../../ui/Button.tsx';
+import { CommandLine } from '../../ui/CommandLine.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { QueryView } from '../../ui/QueryView.tsx';
+import { hasWords, SearchBox } from '../../ui/SearchBox.tsx';
+import { AddSourceDialog } from './AddSourceDialog.tsx';
+import { SourcePanel } from './SourcePanel.tsx';
+import { sourcesQuery, useSourceChange } from './source-data.ts';
+
+const route = getRouteApi('/sources');
+
+export function SourcesPage() {
+  const { q = '', source: opened } = route.useSearch();
+  const navigate = route.useNavigate();
+  const query = useQuery(sourcesQuery);
+  const readOnly = useQuery(sessionQuery).data?.readOnly ?? false;
+  const [adding, setAdding] = useState(false);
+  const example = useSourceChange(() => api('addExampleSource', {}, {}));
+  const search = (q: string) => void navigate({ search: { q }, replace: true });
+  const open = (source: string | undefined) => void navigate({ search: { source }, replace: true });
+
+  function list(sources: SourceSummary[]) {
+    const matching = sources.map((source) => ({
+      ...source,
+      addons: source.addons.filter(({ reference, description }) => hasWords(`${reference} ${description}`, q)),
+    }));
+    const shown = matching
+      .filter(({ name, addons }) => addons.length > 0 || hasWords(name, q))
+      .sort((a, b) => b.problems.length - a.problems.length || Number(b.removable) - Number(a.removable));
+    if (shown.length === 0) {
+      return (
+        <EmptyState icon={SearchX} title={`No source has “${q}”`}>
+          <Button onClick={() => search('')}>Clear the search</Button>
+        </EmptyState>
+      );
+    }
+    return shown.map((source) => (
+      <SourcePanel
+        key={source.name}
+        source={source}
+        readOnly={readOnly}
+        isOpen={q !== '' || source.name === opened}
+        onOpen={(isOpen) => open(isOpen ? source.name : undefined)}
+      />
+    ));
+  }
+
+  return (
+    <>
+      <title>Sources · Davit</title>
+      <div className="flex flex-wrap items-end justify-between gap-3">
+        <div>
+          <h1 className="page-title">Sources</h1>
+          <p className="text-muted">Where addons come from. Every cluster lists what they offer.</p>
+        </div>
+        <div className="flex flex-wrap gap-2">
+          <SearchBox label="Search all sources" value={q} onChange={search} />
+          <Button variant="primary" icon={Plus} disabled={readOnly} onClick={() => setAdding(true)}>
+            Add a source
+          </Button>
+        </div>
+      </div>
+      {readOnly && <Notice tone="quiet">This server is read-only, so its sources cannot be changed here.</Notice>}
+      <ErrorNotice title="Could not add the example" error={example.error} />
+      <QueryView query={query} what="the sources">
+        {list}
+      </QueryView>
+      {q === '' && !readOnly && query.data?.every(({ removable }) => !removable) && (
+        <EmptyState
+          icon={Library}
+          title="No sources of your own yet"
+          detail="Add a Helm repository, a git repository, a URL or a folder, and its addons appear beside these."
+        >
+          <Button
+            busy={example.isPending}
+            onClick={() => example.mutate(undefined, { onSuccess: ({ name }) => open(name) })}
+          >
+            Add the example folder
+          </Button>
+        </EmptyState>
+      )}
+      {q === '' && (
+        <Panel title="For a cluster with no internet">
+          <div className="flex flex-col gap-2 px-4 py-3">
+            <p className="text-muted">
+              Save addons into a folder, with the list of images to mirror. Carry it over, and add it as a source.
+            </p>
+            <CommandLine command="davit sources save ./offline cert-manager metrics-server" />
+          </div>
+        </Panel>
+      )}
+      {adding && <AddSourceDialog onAdded={open} onClose={() => setAdding(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,134 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { corpusPath, scratchFolder } from '@davit/testbed';
+import { describe, expect, test } from 'vitest';
+import { chartRepository, greeterFiles } from '../chart-repository.ts';
+import { workbench } from './workbench.ts';
+
+const { davit, enable, disable, get, kubectl, status } = await workbench();
+
+const hook = (name, events) =>
+  `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\n  annotations: {helm.sh/hook: "${events}"}\n---\n`;
+
+const vault = {
+  ...greeterFiles('1.0.0', 'vault'),
+  'crds/lock.yaml': `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: locks.example.com}
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Lock, plural: locks}
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+`,
+  'templates/lock.yaml': `${hook('first', 'pre-install')}${hook('later', 'post-upgrade')}${hook('never', 'test')}apiVersion: example.com/v1
+kind: Lock
+metadata:
+  name: door
+  annotations:
+    cluster: {{ (lookup "v1" "Namespace" "" "kube-system").metadata.uid }}
+    apis: {{ .Capabilities.APIVersions.Has "apps/v1/Deployment" }}-{{ .Capabilities.APIVersions.Has "policy/v1beta1" }}
+    kubernetes: {{ .Capabilities.KubeVersion.Minor | quote }}
+`,
+  'templates/secret.yaml': `apiVersion: v1
+kind: Secret
+metadata: {name: vault}
+data:
+  kept: {{ dig "data" "kept" (randAlphaNum 20 | b64enc) (lookup "v1" "Secret" .Release.Namespace "vault") }}
+  fresh: {{ randAlphaNum 20 | b64enc }}
+`,
+};
+
+test('a chart sees the cluster before its CRD exists, keeps its passwords, and runs no test hook', async () => {
+  const folder = scratchFolder(vault);
+  const configMaps = () => kubectl(['get', 'configmaps', '-n', 'vault', '-o', 'name']);
+  await enable(folder);
+  expect((await get('lock', 'door', '-n', 'vault')).metadata.annotations).toMatchObject({
+    cluster: (await get('namespace', 'kube-system')).metadata.uid,
+    apis: 'true-false',
+    kubernetes: '34',
+  });
+  expect((await configMaps()).match(/first|later|never/g)).toEqual(['first']);
+  const { data } = await get('secret', 'vault', '-n', 'vault');
+  expect(await davit.succeed(['addons', 'enable', folder, '--exit-code'])).toContain('no changes');
+
+  await enable('vault', '--set', 'greeting=again');
+  expect((await get('secret', 'vault', '-n', 'vault')).data.kept).toBe(data.kept);
+  expect((await configMaps()).match(/first|later|never/g)).toEqual(['first', 'later']);
+  await disable('vault', '--delete-data');
+});
+
+test('a chosen version stays, while the newer one is shown', async () => {
+  const repository = chartRepository();
+  for (const version of ['1.0.0', '1.1.0']) await repository.publish(greeterFiles(version));
+  await davit.succeed(['sources', 'add', 'shop', repository.folder]);
+  await enable('shop/greeter@1.0.0');
+  await enable('greeter', '--set', 'greeting=still');
+  expect(await status('greeter')).toMatchObject({
+    version: '1.0.0',
+    availableVersion: '1.1.0',
+    sync: 'UpdateAvailable',
+  });
+  await enable('shop/greeter@latest');
+  expect(await status('greeter')).toMatchObject({
+    version: '1.1.0',
+    sync: 'InSync',
+    settings: { values: { greeting: 'still' } },
+  });
+  await davit.succeed(['sources', 'remove', 'shop']);
+  await disable('greeter');
+});
+
+test('a kustomization has an update when its base changes', async () => {
+  const folder = scratchFolder({
+    'base/kustomization.yaml': 'configMapGenerator: [{name: tuning, envs: [.env]}]',
+    'base/.env': 'LEVEL=1',
+    'tuned/kustomization.yaml': 'resources: [../base]\nlabels: [{pairs: {tier: tuned}}]',
+  });
+  const levels = async () => (await get('configmaps', '-l', 'tier=tuned')).items.map(({ data }) => data.LEVEL);
+  await enable(join(folder, 'tuned'));
+  expect(await levels()).toEqual(['1']);
+  writeFileSync(join(folder, 'base/.env'), 'LEVEL=2');
+  expect(await status('tuned')).toMatchObject({ sync: 'UpdateAvailable' });
+  await enable('tuned');
+  expect(await levels()).toEqual(['2']);
+  await disable('tuned');
+});
+
+describe.skipIf(!corpusPath())('the corpus', () => {
+  const inputsIn = (folder) =>
+    corpusPath()
+      ? readdirSync(corpusPath(folder))
+          .filter((name) => name !== 'SOURCE.md')
+          .map((name) => corpusPath(folder, name))
+      : [];
+  const left = async () =>
+    (
+      await kubectl([
+        'get',
+        'crds,clusterroles,apiservices,validatingwebhookconfigurations,deployments,daemonsets',
+        '-A',
+        '-o',
+        'name',
+      ])
+    )
+      .split('\n')
+      .filter((name) => !/davit\.dev|example\.com/.test(name));
+
+  test.each(['charts', 'manifests'])(
+    'its %s are enabled, plan no change, and are disabled',
+    { timeout: 300_000 },
+    async (folder) => {
+      const inputs = inputsIn(folder);
+      const before = await left();
+      await enable(...inputs);
+      const enabled = (await davit.json(['addons', 'list'])).filter((addon) => addon.enabled);
+      expect(enabled).toMatchObject(inputs.map(() => ({ health: 'Healthy', sync: 'InSync' })));
+      expect((await davit.succeed(['addons', 'enable', ...inputs, '--exit-code'])).match(/no changes/g)).toHaveLength(
+        inputs.length,
+      );
+      await disable(...enabled.map(({ name }) => name), '--delete-data');
+      await expect.poll(left).toEqual(before);
+    },
+  );
+});
