@@ -1,3 +1,4 @@
+import type { HealthRule } from '@davit/health';
 import { type Actor, impersonating, KubeClient, type KubeContext, Permissions, SharedWatches } from '@davit/kube';
 import { Masker, type Revision } from '@davit/manifest';
 import { AddonRecords } from './records/addon-records.ts';
@@ -17,6 +18,8 @@ export class ClusterAccess {
   readonly revisions: RevisionStore;
   readonly permissions: Permissions | undefined;
   readonly sight: Sight | undefined;
+  /** The rules by which objects are judged. Undefined stands for the shipped table. */
+  healthRules: () => Promise<HealthRule[] | undefined> = async () => undefined;
   readonly #approvers = new Map<string, ClusterAccess>();
   readonly #closesOwn: boolean;
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { DavitError } from '@davit/api';
+import { DavitError, listAt, stringAt } from '@davit/api';
 import { assess } from '@davit/health';
 import { hasStatus, KubeError } from '@davit/kube';
 import { CRD, describe, groupKindOf, type KubeObject, keyOf, refOf, stageOf } from '@davit/manifest';
@@ -101,7 +101,11 @@ function established(job: Job, definition: KubeObject): Promise<KubeObject> {
     const live = latest ?? (await job.cluster.client.get(refOf(definition)));
     latest = undefined;
     const { health, reason } = assess(live);
-    if (live && health === 'Healthy') return live;
+    // A placeholder caBundle keeps a CRD from being established until objects of a later wave have replaced it.
+    const awaitsInjection = listAt(live, 'status', 'conditions').some(
+      (condition) => stringAt(condition, 'reason') === 'InvalidCABundle',
+    );
+    if (live && (health === 'Healthy' || awaitsInjection)) return live;
     if (!live || health === 'Degraded')
       throw new DavitError('cluster-error', `${describe(definition)}: ${live ? reason : 'It was deleted'}.`);
     throw new NotYet(`Waiting for ${describe(definition)} to be established.`);

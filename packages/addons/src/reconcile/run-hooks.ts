@@ -1,12 +1,11 @@
 import { DavitError, listAt, numberAt, recordAt, stringAt } from '@davit/api';
 import { assess, findCause } from '@davit/health';
-import { KubeError } from '@davit/kube';
+import { KubeError, relatedTo } from '@davit/kube';
 import { CRD, describe, groupKindOf, type Hook, type KubeObject, keyOf, type Revision, refOf } from '@davit/manifest';
 import { NotYet, retrying } from '@davit/reconciler';
 import { hooksFor, isEarlierRun } from '../objects/hooks.ts';
 import { byKey, liveObject } from '../objects/lookup.ts';
 import { fieldManagerOf, marked } from '../objects/ownership.ts';
-import { relatedTo } from '../status/related.ts';
 import { propagationFor } from './apply-object.ts';
 import { firstAttemptOf } from './history.ts';
 import { type Job, NeedsReview } from './job.ts';

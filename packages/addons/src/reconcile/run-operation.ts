@@ -83,10 +83,7 @@ async function carryOut(start: Job, writer: StatusWriter): Promise<void> {
   const kept = [...byKey([...keptBefore, ...retained]).values()];
 
   const verdicts = await retrying(
-    () =>
-      Promise.all(
-        applied.map(async (live) => ({ ref: refOf(live), ...(await assessInCluster(cluster.client, live)) })),
-      ),
+    () => Promise.all(applied.map(async (live) => ({ ref: refOf(live), ...(await assessInCluster(cluster, live)) }))),
     start,
   );
   const summary = revision ? `Applied ${count(applied)}.` : 'Removed.';

@@ -1,6 +1,6 @@
 import { type AddonDetail, type Health, messageOf, type ObjectStatus, type Sync } from '@davit/api';
 import { bySeverity, findCause } from '@davit/health';
-import { LiveReader } from '@davit/kube';
+import { LiveReader, relatedTo } from '@davit/kube';
 import {
   type Difference,
   type KubeObject,
@@ -18,7 +18,6 @@ import { receiptState } from '../objects/receipt.ts';
 import { type Addon, type InventoryEntry, isEnabled, latestRevisionOf, progressOf } from '../records/addon-resource.ts';
 import { attributed, driftOf } from './drift.ts';
 import { partialVerdict, widestWatch } from './limited-view.ts';
-import { relatedTo } from './related.ts';
 import { addonVerdict, assessInCluster } from './verdicts.ts';
 
 export interface AddonState {
@@ -139,7 +138,7 @@ export class AddonObserver {
       const reason = live ? "Someone else's object has taken its name" : 'It does not exist';
       return { ...row, health: 'Missing', reason, sync: desired ? 'Drifted' : 'Unknown' };
     }
-    const own = await assessInCluster(this.#cluster.client, live);
+    const own = await assessInCluster(this.#cluster, live);
     const cause = own.health === 'Healthy' ? undefined : findCause(live, await relatedTo(this.#reader, live));
     const { health, reason } = cause ?? own;
     const found = {

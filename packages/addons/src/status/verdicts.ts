@@ -1,10 +1,13 @@
 import type { ObjectRef } from '@davit/api';
 import { assess, type Verdict } from '@davit/health';
-import type { KubeClient } from '@davit/kube';
 import { describe, type KubeObject } from '@davit/manifest';
+import type { ClusterAccess } from '../cluster-access.ts';
 
-export async function assessInCluster(client: KubeClient, live: KubeObject): Promise<Verdict> {
-  return assess(live, { reportsStatus: (await client.discovery.find(live))?.hasStatus });
+export async function assessInCluster({ client, own }: ClusterAccess, live: KubeObject): Promise<Verdict> {
+  return assess(live, {
+    rules: await own.healthRules(),
+    reportsStatus: (await client.discovery.find(live))?.hasStatus,
+  });
 }
 
 /** The worst object sets the addon's health. `objects` come worst first. */

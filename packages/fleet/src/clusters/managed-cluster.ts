@@ -4,6 +4,7 @@ import { type Cluster, DavitError, type Guard, stringAt } from '@davit/api';
 import { type KubeContext, mayPrompt } from '@davit/kube';
 import { ClusterAddons } from '../addons/cluster-addons.ts';
 import { withProfile } from '../minikube/profile-clusters.ts';
+import { recentHealthRules } from '../operators/health-rules.ts';
 import { Services } from '../services.ts';
 import type { Surroundings } from '../surroundings.ts';
 import type { ClusterSite } from './cluster-site.ts';
@@ -36,6 +37,7 @@ export class ManagedCluster implements ClusterSite {
   constructor(context: KubeContext, surroundings: Surroundings, onChange: () => void) {
     this.context = context;
     this.access = new ClusterAccess(context, surroundings.team?.user);
+    this.access.own.healthRules = recentHealthRules;
     this.#surroundings = surroundings;
     this.#onChange = onChange;
     this.addons = new ClusterAddons(this, surroundings, onChange);

@@ -58,3 +58,13 @@ export async function loadHealthRules(): Promise<HealthRule[]> {
   });
   return [...(bytes ? parseHealthRules(decodeText(bytes, file), file) : []), ...SHIPPED_RULES];
 }
+
+const REUSE_MS = 2000;
+let recent: { rules: Promise<HealthRule[]>; until: number } | undefined;
+
+/** For judging many objects in a row. A faulty file fails no addon; the Operators tab and `davit health` report it. */
+export function recentHealthRules(): Promise<HealthRule[]> {
+  if (!recent || recent.until < Date.now())
+    recent = { rules: loadHealthRules().catch(() => SHIPPED_RULES), until: Date.now() + REUSE_MS };
+  return recent.rules;
+}

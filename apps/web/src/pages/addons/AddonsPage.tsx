@@ -14,6 +14,7 @@ import { QueryView } from '../../ui/QueryView.tsx';
 import { hasWords, SearchBox } from '../../ui/SearchBox.tsx';
 import { Segmented } from '../../ui/Segmented.tsx';
 import { capitalize, listed } from '../../ui/wording.ts';
+import { HelmReleases } from './HelmReleases.tsx';
 import { AddonTable } from './AddonTable.tsx';
 
 const AddAddonDialog = lazy(() => import('./AddAddonDialog.tsx'));
@@ -103,6 +104,7 @@ function Catalogue({ cluster, addons }: { cluster: string; addons: AddonSummary[
           <Button onClick={() => void navigate({ search: {} })}>Show all addons</Button>
         </EmptyState>
       )}
+      {!isAway && <HelmReleases cluster={cluster} />}
       <Suspense>{adding && <AddAddonDialog cluster={cluster} onClose={() => setAdding(false)} />}</Suspense>
       <Suspense>
         {toggle && <QueueDialog cluster={cluster} initial={toggle} onClose={() => setToggle(undefined)} />}

@@ -1,1 +1,0 @@
-export { type Lister, podsOf, relatedTo } from '@davit/kube';
