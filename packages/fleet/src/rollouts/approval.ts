@@ -84,7 +84,7 @@ async function redirect(store: Store, proposal: Proposal, seen: RolloutRecord, s
     for (const target of rollout.targets) {
       target.confirmed ||= signature.confirm.includes(target.cluster);
       if (concerned.has(target.cluster)) Object.assign(target, standingIn(proposal, target.cluster));
-      else if (purpose === 'rollback') Object.assign(target, { state: 'Skipped', message: 'It was not changed.' });
+      else if (purpose === 'rollback') Object.assign(target, { state: 'Skipped', message: '' });
       // What cannot be undone must not pass for undone.
       if (unattended && target.touched && target.state === 'Skipped') target.state = 'Failed';
     }

@@ -1,4 +1,3 @@
-import { isEnabled } from '@davit/addons';
 import { type ClusterNote, messageOf } from '@davit/api';
 import type { Revision } from '@davit/manifest';
 import type { ManagedCluster } from '../clusters/managed-cluster.ts';
@@ -18,12 +17,7 @@ export async function readInstalled(
   const read = async (cluster: ManagedCluster) => {
     try {
       const id = await identify(cluster);
-      const { records, revisions } = cluster.access;
-      const entries = (await records.list())
-        .filter(isEnabled)
-        .flatMap(({ name, operation: { revision } }) => (revision ? [{ name, revision }] : []))
-        .map(async ({ name, revision }) => [name, await revisions.load(name, revision)] as const);
-      return [{ id, cluster, revisions: new Map(await Promise.all(entries)) }];
+      return [{ id, cluster, revisions: await cluster.access.approvedRevisions() }];
     } catch (error) {
       unread.push({ cluster: cluster.name, message: messageOf(error) });
       return [];

@@ -4,7 +4,7 @@ import { mergeValues } from '../addons/settings.ts';
 const isGlob = (pattern: string) => /[*?]/.test(pattern);
 
 /** `*` also crosses the slashes and colons that cloud context names are full of. */
-export function matchesAny(patterns: string[], context: string): boolean {
+function matchesAny(patterns: string[], context: string): boolean {
   return patterns.some((pattern) => {
     const source = pattern
       .replace(/[.+^${}()|[\]\\]/g, '\\$&')

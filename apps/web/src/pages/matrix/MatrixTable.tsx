@@ -7,13 +7,13 @@ import { Status } from '../../status/Status.tsx';
 
 type Row = Omit<MatrixRow, 'cluster'> & { cluster: Cluster };
 
-const pinned = 'sticky left-0 max-w-56 min-w-28 bg-surface px-4 py-2 wrap-anywhere';
+const pinned = 'sticky left-0 w-56 max-w-56 min-w-28 bg-surface px-4 py-2 wrap-anywhere';
 
 export function MatrixTable({ rows, columns }: { rows: Row[]; columns: string[] }) {
   return (
     <div className="relative isolate max-h-[70vh] overflow-auto rounded-b-lg">
       <table className="w-full text-left">
-        <thead className="sticky top-0 z-10 bg-surface shadow-[inset_0_-1px_var(--color-line)]">
+        <thead className="sticky top-0 z-10 bg-surface">
           <tr>
             <th className={`eyebrow ${pinned}`}>Cluster</th>
             {columns.map((addon) => (

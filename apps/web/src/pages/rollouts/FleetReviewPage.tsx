@@ -54,7 +54,9 @@ function GroupedReview({ review }: { review: FleetReview }) {
         <p className="eyebrow">Review</p>
         <h1 className="page-title">{title}</h1>
         <p className="text-muted">
-          {count(review.groups.length, 'diff')} on {count(total, 'cluster')}. Nothing changes until you approve.
+          {count(review.groups.length, 'diff')} on {count(total, 'cluster')}.{' '}
+          {review.purpose !== 'rollback' && review.onFailure === 'rollback' && 'A failure rolls it back. '}Nothing
+          changes until you approve.
         </p>
       </div>
       {review.obstacles.length > 0 && (

@@ -25,7 +25,9 @@ export function RolloutPage() {
         <>
           <title>{`${rollout.label}: ${listed(rollout.addons)} · Davit`}</title>
           <div>
-            <p className="eyebrow">Rollout {rollout.id}</p>
+            <p className="eyebrow">
+              Rollout <span className="normal-case">{rollout.id}</span>
+            </p>
             <h1 className="page-title">{listed(rollout.addons)}</h1>
             <p className="wrap-anywhere text-muted">
               Approved by {rollout.approvedBy} <Age at={rollout.approvedAt} />. A failure{' '}
