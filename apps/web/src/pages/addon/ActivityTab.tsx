@@ -1,12 +1,11 @@
 import type { AddonActivity } from '@davit/api';
 import { useQuery } from '@tanstack/react-query';
-import { Activity, Info, RotateCw, TriangleAlert } from 'lucide-react';
+import { Activity, RotateCw } from 'lucide-react';
+import { EventList } from '../../activity/EventList.tsx';
 import { refresh } from '../../data/cache.ts';
 import { activityQuery, scopes } from '../../data/queries.ts';
-import { Age } from '../../ui/Age.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
-import { ObjectName } from '../../ui/ObjectName.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { QueryView } from '../../ui/QueryView.tsx';
 import { LogPanel } from './LogPanel.tsx';
@@ -50,32 +49,7 @@ function Events({ events }: Pick<AddonActivity, 'events'>) {
   const warningsFirst = events.toSorted((a, b) => Number(b.warning) - Number(a.warning));
   return (
     <Panel title="Events" aside={<span className="text-xs text-muted">Warnings first</span>}>
-      <ul className="divide-y">
-        {warningsFirst.map(({ object, warning, reason, message, count, at }, index) => (
-          <li key={index} className="flex gap-2.5 px-4 py-2">
-            {warning ? <TriangleAlert className="mt-0.5 text-warn" /> : <Info className="mt-0.5 text-muted" />}
-            <div className="min-w-0 grow wrap-anywhere">
-              <p className="flex items-baseline justify-between gap-2">
-                <span className={`font-medium ${warning ? 'text-warn' : ''}`}>
-                  {warning && <span className="sr-only">Warning: </span>}
-                  {reason}
-                </span>
-                <span className="text-xs text-muted">
-                  {count > 1 && `${count} times, last `}
-                  <Age at={at} />
-                </span>
-              </p>
-              <p>{message}</p>
-              <p className="text-xs text-muted">
-                <ObjectName object={object} />
-              </p>
-            </div>
-          </li>
-        ))}
-        {events.length === 0 && (
-          <li className="px-4 py-3 text-muted">No recent events. Kubernetes keeps them for about an hour.</li>
-        )}
-      </ul>
+      <EventList events={warningsFirst} />
     </Panel>
   );
 }
