@@ -1,1 +1,3 @@
-export const openshiftRoutes = {} as const;
+export const openshiftRoutes = {
+  previewOpenshift: { method: 'POST', path: '/workspaces/:workspace/openshift/previews' },
+} as const;

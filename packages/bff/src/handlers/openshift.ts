@@ -1,3 +1,9 @@
+import { Workspaces } from '@davit/fleet/workspaces';
 import type { Handlers } from './handler.ts';
 
-export const openshiftHandlers = {} satisfies Partial<Handlers>;
+export const openshiftHandlers = {
+  async previewOpenshift(fleet, { workspace }, draft) {
+    const { previewOpenshift } = await import('@davit/fleet/openshift');
+    return previewOpenshift(fleet.services.get(Workspaces), workspace, draft);
+  },
+} satisfies Partial<Handlers>;

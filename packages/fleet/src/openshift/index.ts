@@ -1,1 +1,3 @@
-export {};
+export { discardsEdit, type Generated } from '@davit/openshift';
+export { InstallFolder } from './install-folder.ts';
+export { previewOpenshift } from './preview.ts';

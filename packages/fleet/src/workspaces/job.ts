@@ -1,0 +1,30 @@
+import type { EditPolicy } from '@davit/api';
+
+/** Files by their path, with `/` between its parts. */
+export type Files = ReadonlyMap<string, Buffer>;
+
+export interface OutputFile {
+  path: string;
+  bytes: Buffer;
+  /** For its owner's eyes only. */
+  secret?: boolean;
+}
+
+export interface Contents {
+  files: Files;
+  /** What only a cloud knows, by name. */
+  values: Record<string, string>;
+}
+
+/** What a workspace needs to know of the generator whose folder it holds. */
+export interface Job {
+  inputFile: string;
+  /** The keys of the input whose values are masked. */
+  secretKeys: RegExp;
+  /** Picks the files that matter out of those that somebody brought. */
+  adopt(files: Files): Files;
+  /** The contents with the output brought up to date, or as they were if the input has errors. */
+  build(contents: Contents, edits: EditPolicy | undefined): Promise<Contents>;
+  /** Refuses an input that has errors. */
+  download(contents: Contents): Promise<OutputFile[]>;
+}

@@ -1,0 +1,72 @@
+import { readFile } from 'node:fs/promises';
+import { DavitError, isRecord, messageOf } from '@davit/api';
+import { decodeText } from '@davit/manifest';
+
+const GOOGLE = 'https://compute.googleapis.com/compute/v1';
+const SCOPE = 'https://www.googleapis.com/auth/compute';
+
+export interface ComputeSettings {
+  endpoint?: string;
+  /** The path of a Google credentials file. */
+  credentials?: string;
+}
+
+export interface Connection {
+  endpoint: string;
+  headers(): Promise<Record<string, string>>;
+}
+
+/** Settings that are not given come from the environment. This is the only code that looks for credentials. */
+export async function connect(project: string, settings: ComputeSettings): Promise<Connection> {
+  const { DAVIT_GCE_ENDPOINT, GOOGLE_OAUTH_ACCESS_TOKEN: token, GOOGLE_APPLICATION_CREDENTIALS } = process.env;
+  const endpoint = checkedEndpoint(settings.endpoint || DAVIT_GCE_ENDPOINT || GOOGLE);
+  const file = settings.credentials || GOOGLE_APPLICATION_CREDENTIALS;
+  if (token && !settings.credentials) {
+    if (!/^[!-~]+$/.test(token.trim()))
+      throw new DavitError('invalid-input', 'GOOGLE_OAUTH_ACCESS_TOKEN is not a token.');
+    return { endpoint, headers: () => Promise.resolve({ authorization: `Bearer ${token.trim()}` }) };
+  }
+  // The machine's own identity is for Google alone: another server gets only what was named for it.
+  if (!file && !new URL(endpoint).hostname.endsWith('.googleapis.com'))
+    return { endpoint, headers: () => Promise.resolve({}) };
+
+  const { GoogleAuth } = await import('google-auth-library');
+  // Without the project, the library would ask gcloud and the metadata server for it.
+  const auth = new GoogleAuth({
+    scopes: SCOPE,
+    projectId: project,
+    credentials: file ? await readCredentials(file) : undefined,
+  });
+  auth.useJWTAccessWithScope = true;
+  const headers = async () => {
+    try {
+      return Object.fromEntries(await auth.getRequestHeaders());
+    } catch (error) {
+      const remedy = 'Set GOOGLE_OAUTH_ACCESS_TOKEN or GOOGLE_APPLICATION_CREDENTIALS.';
+      throw new DavitError('cluster-unauthorized', `Cannot sign in to Google: ${messageOf(error)}\n${remedy}`);
+    }
+  };
+  return { endpoint, headers };
+}
+
+function checkedEndpoint(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  const isLocal = url?.protocol === 'http:' && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
+  if (!url || !(url.protocol === 'https:' || isLocal)) {
+    throw new DavitError('invalid-input', 'The Compute endpoint must be an https URL, or an http one on this machine.');
+  }
+  return url.origin + (url.pathname.replace(/\/+$/, '') || '/compute/v1');
+}
+
+async function readCredentials(file: string): Promise<object> {
+  const bytes = await readFile(file).catch((error: unknown) => {
+    throw new DavitError('invalid-input', `Cannot read the credentials: ${messageOf(error)}.`);
+  });
+  try {
+    const parsed: unknown = JSON.parse(decodeText(bytes, file));
+    if (isRecord(parsed)) return parsed;
+  } catch {
+    // The parser's message would quote the key.
+  }
+  throw new DavitError('invalid-input', `${file} is not a Google credentials file in JSON.`);
+}
