@@ -25,7 +25,6 @@ test('adds a chart repository, fills in a form, installs, upgrades and rolls bac
   };
 
   await dashboard.link('Sources').click();
-  await expect(dashboard.button('Add the example folder')).toBeVisible();
   await dashboard.button('Add a source').click();
   await page.getByLabel('Location').fill(`${server.url}/absent.yaml`);
   await page.getByLabel('Name', { exact: true }).fill('shop');

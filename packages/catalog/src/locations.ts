@@ -71,6 +71,6 @@ function fileNameIn(url: URL): string {
 
 async function loadFromRegistry(workshop: Workshop, reference: string, name: string | undefined): Promise<SourceAddon> {
   const { repository, name: chartName, version = '*' } = parseOciReference(reference);
-  const chart = await chartRepository(workshop, repository).chart(chartName, version);
+  const chart = await chartRepository(workshop, repository, { chart: chartName }).chart(chartName, version);
   return chartAddon(workshop, chart, { source: 'url', reference, name, fallbackName: chartName });
 }
