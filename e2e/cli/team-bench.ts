@@ -20,7 +20,7 @@ export async function startReplica(kubeconfig: string, env: Record<string, strin
     server.child.kill(signal);
     return (await server.ended).status;
   };
-  return { origin, log, stop, output: server.output, share: () => log('clusters assigned').at(-1) };
+  return { origin, log, stop, share: () => log('clusters assigned').at(-1) };
 }
 
 /** Calls a route on the cluster `home`, and rejects with the status and the detail of a problem. */

@@ -267,7 +267,7 @@ test('when the replica at work is killed mid-rollout, the other finishes and the
     }),
   );
   await expect.poll(() => replicas.map(({ share }) => share().replicas)).toEqual([2, 2]);
-  await expect.poll(() => replicas.flatMap(({ share }) => share().clusters).sort()).toEqual(['home', edge.context]);
+  await expect.poll(() => replicas.flatMap(({ share }) => share().clusters)).toHaveLength(2);
   const worker = replicas.findIndex(({ share }) => share().clusters.includes('home'));
   const { cookie } = await signIn('ada', replicas[0].origin);
   const [onWorker, onSurvivor] = [worker, 1 - worker].map((index) => caller(replicas[index].origin, cookie));

@@ -37,7 +37,7 @@ export function TopBar({
           <Logo className="size-6" />
           <span className="text-lg font-semibold tracking-tight max-sm:hidden">davit</span>
         </Link>
-        <nav aria-label="Sections" className="flex min-w-0 items-center gap-1">
+        <nav aria-label="Sections" className="flex min-w-0 items-center gap-1 max-sm:overflow-x-auto">
           {sections.map(({ label, link }) => (
             <Link key={label} {...link} className={`${control} font-medium`}>
               {label}

@@ -1,5 +1,10 @@
+import { useQuery } from '@tanstack/react-query';
 import { type AnyRoute, type LinkOptions, useParams, useRouter } from '@tanstack/react-router';
 import type { LucideIcon } from 'lucide-react';
+import { sessionQuery } from '../data/queries.ts';
+
+/** A team server refuses these pages' data to everyone else. */
+const FOR_ADMINISTRATORS = new Set(['/sources', '/provision', '/clusters/$cluster/channels']);
 
 interface Destination {
   label: string;
@@ -19,9 +24,11 @@ declare module '@tanstack/react-router' {
 export function useDestinations() {
   const routes: AnyRoute[] = Object.values(useRouter().routesById);
   const { cluster } = useParams({ strict: false });
+  const user = useQuery(sessionQuery).data?.user;
   const all = routes.flatMap((route) => {
     const destination = route.options.staticData?.destination;
     const to = String(route.fullPath);
+    if (user && !user.administrator && FOR_ADMINISTRATORS.has(to)) return [];
     const link = { to, params: { cluster } } as LinkOptions;
     return destination ? [{ ...destination, link, inCluster: to.includes('$cluster') }] : [];
   });

@@ -1,4 +1,4 @@
-import { DavitError, messageOf, stringAt } from '@davit/api';
+import { DavitError, messageOf } from '@davit/api';
 import { isLoopback } from '@davit/kube';
 import { createRemoteJWKSet, jwtVerify } from 'jose';
 import * as oidc from 'openid-client';
@@ -123,6 +123,6 @@ function grantOf(tokens: oidc.TokenEndpointResponse & oidc.TokenEndpointResponse
 }
 
 function reasonOf(error: unknown): string {
-  const said = error instanceof Error ? { ...error } : undefined;
-  return stringAt(said, 'error_description') ?? stringAt(said, 'error') ?? messageOf(error);
+  const isRefusal = error instanceof oidc.ResponseBodyError || error instanceof oidc.AuthorizationResponseError;
+  return isRefusal ? (error.error_description ?? error.error) : messageOf(error);
 }
