@@ -1,6 +1,5 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { corpusPath, scratchFolder } from '@davit/testbed';
 import { describe, expect, test } from 'vitest';
 import { chartRepository, greeterFiles } from '../chart-repository.ts';
@@ -96,24 +95,6 @@ test('a kustomization has an update when its base changes', async () => {
   await disable('tuned');
 });
 
-/** Some addons' containers make a Secret that their other pods mount. No container runs here, so this stands in. */
-async function withRuntimeSecrets(enabling) {
-  const made = new Set();
-  const ended = enabling.then(
-    () => true,
-    () => true,
-  );
-  while (!(await Promise.race([ended, setTimeout(1000, false)]))) {
-    for (const { message, metadata } of (await get('events', '-A', '--field-selector=reason=FailedMount')).items) {
-      const name = /secret "(.+)" not found/.exec(message)?.[1];
-      if (!name || made.has(`${metadata.namespace}/${name}`)) continue;
-      made.add(`${metadata.namespace}/${name}`);
-      await kubectl(['create', 'secret', 'generic', name, '-n', metadata.namespace]);
-    }
-  }
-  await enabling;
-}
-
 describe.skipIf(!corpusPath())('the corpus', () => {
   const inputsIn = (folder) =>
     corpusPath()
@@ -140,7 +121,7 @@ describe.skipIf(!corpusPath())('the corpus', () => {
     async (folder) => {
       const inputs = inputsIn(folder);
       const before = await left();
-      await withRuntimeSecrets(enable(...inputs));
+      await enable(...inputs);
       const enabled = (await davit.json(['addons', 'list'])).filter((addon) => addon.enabled);
       expect(enabled).toMatchObject(inputs.map(() => ({ health: 'Healthy', sync: 'InSync' })));
       expect((await davit.succeed(['addons', 'enable', ...inputs, '--exit-code'])).match(/no changes/g)).toHaveLength(

@@ -20,10 +20,6 @@ export function publicForm(url: URL): string {
   return url.origin + url.pathname;
 }
 
-export async function download(url: URL): Promise<string> {
-  return manifestText(await downloadBytes(url), publicForm(url));
-}
-
 export function manifestText(bytes: Uint8Array, label: string): string {
   const text = decodeText(bytes, label);
   if (/^\s*<(!doctype|html)/i.test(text))

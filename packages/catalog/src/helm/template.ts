@@ -26,7 +26,7 @@ export async function helmTemplate(workshop: Workshop, release: Release, target:
       await writeFile(inside(file), toYaml(content), { mode: 0o600 });
       return `--${name}=${inside(file)}`;
     };
-    await writeTree(inside('chart'), release.chart);
+    await writeTree(inside('chart'), new Map([...release.chart].map(asUtf8)));
     const args = [
       'template',
       `--namespace=${release.namespace}`,
@@ -96,4 +96,10 @@ function failure(name: string, complaint: string): DavitError {
   }));
   const lines = fields.map(({ path, message }) => `  ${path || 'the values'}: ${message}`);
   return new DavitError('invalid-input', [`The values for ${name} are not valid:`, ...lines].join('\n'), { fields });
+}
+
+/** Helm refuses UTF-16, which is what PowerShell's `>` writes. */
+function asUtf8([path, bytes]: [string, Uint8Array]): [string, Uint8Array] {
+  const isText = /(^|\/)(Chart\.yaml|values\.(yaml|schema\.json)|(templates|crds)\/.+\.(ya?ml|tpl|txt))$/.test(path);
+  return [path, isText && (bytes[0] ?? 0) >= 0xfe ? Buffer.from(decodeText(bytes, path)) : bytes];
 }

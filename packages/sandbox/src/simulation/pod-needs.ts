@@ -29,9 +29,11 @@ export async function unmetNeeds(client: KubeClient, pod: Pod): Promise<UnmetNee
     return undefined;
   }
 
+  // Operators mount certificates that their own containers would make, and none of those runs here.
+  const makesOwnSecrets = (pod.spec.serviceAccountName ?? 'default') !== 'default';
   const unmet: UnmetNeeds = { mounts: [], environment: new Map() };
   for (const volume of volumesToMount(pod)) {
-    const fault = await firstFault(needsOfVolume(volume));
+    const fault = await firstFault(needsOfVolume(volume).filter(({ kind }) => kind !== 'Secret' || !makesOwnSecrets));
     if (fault) unmet.mounts.push(`MountVolume.SetUp failed for volume "${volume.name}" : ${fault}`);
   }
   for (const container of containersOf(pod)) {

@@ -68,6 +68,7 @@ export interface Pod extends KubeObject {
     nodeName?: string;
     hostNetwork?: boolean;
     restartPolicy: string;
+    serviceAccountName?: string;
     initContainers?: Container[];
     containers: Container[];
     volumes?: Volume[];
