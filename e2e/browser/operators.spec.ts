@@ -1,6 +1,6 @@
 import { manifestText, sample, scratchFolder, startTestCluster } from '@davit/testbed';
 import { expect } from '@playwright/test';
-import { ready, statusPatch, widgetOperator } from '../cli/operators-scene.ts';
+import { allEstablished, ready, statusPatch, widgetOperator } from '../cli/operators-scene.ts';
 import { Dashboard } from './dashboard.ts';
 import { test } from './fixtures.ts';
 
@@ -26,7 +26,7 @@ test('follows a resource from Progressing to Degraded to Healthy, through an API
     await page.evaluate(() => (globalThis.neverReloaded = true));
 
     await create(widgetOperator(GROUP, 'shop'));
-    await kubectl(['wait', 'crd', '--all', '--for=condition=Established']);
+    await allEstablished(kubectl);
     await create(Array.from({ length: 120 }, (_, index) => sample.widget(GROUP, `shop/w${100 + index}`)));
     await expect(dashboard.row('widget-controller')).toContainText(/v2\.4\.0.*Healthy.*120 progressing/);
     await dashboard.expectAccessible();

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { corpusPath, sample } from '@davit/testbed';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import { definition, statusPatch } from './operators-scene.ts';
+import { allEstablished, definition, statusPatch } from './operators-scene.ts';
 import { served, workbench } from './workbench.ts';
 
 const FINALIZER = 'checluster.che.eclipse.org';
@@ -21,7 +21,7 @@ const settle = () => davit.json(['che', 'reconcile', '--once', '--yes']);
 const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 200 });
 const install = async (...files) => {
   await kubectl(['apply', '--server-side', '--force-conflicts', ...files.flatMap((file) => ['-f', file])]);
-  await kubectl(['wait', 'crd', '--all', '--for=condition=Established']);
+  await allEstablished(kubectl);
 };
 
 function che(path, networking, suffix) {

@@ -65,3 +65,13 @@ export function statusPatch(kind, path, status) {
 export function ready(status, reason, message = '') {
   return { conditions: [{ type: 'Ready', status, reason, message, lastTransitionTime: new Date().toISOString() }] };
 }
+
+/** `kubectl wait` fails outright on a CRD so new that it has no conditions. */
+export async function allEstablished(kubectl) {
+  try {
+    await kubectl(['wait', 'crd', '--all', '--for=condition=Established']);
+  } catch (error) {
+    if (!String(error).includes('accessor error')) throw error;
+    await allEstablished(kubectl);
+  }
+}

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { addonFolder, davitFor, sample, scratchFolder } from '@davit/testbed';
 import { beforeAll, expect, test, vi } from 'vitest';
-import { definition, grant, ready, statusPatch, widgetOperator } from './operators-scene.ts';
+import { allEstablished, definition, grant, ready, statusPatch, widgetOperator } from './operators-scene.ts';
 import { served, workbench } from './workbench.ts';
 
 const { davit, kubectl, get, apply, enable, kubeconfig } = await workbench();
@@ -10,7 +10,6 @@ const GROUP = 'shop.example.com';
 const WIDGETS = `widgets.${GROUP}`;
 const SECRET = 'marker-5f0c2a9e71';
 const operators = (...args) => davit.json(['operators', ...args]);
-const established = () => kubectl(['wait', 'crd', '--all', '--for=condition=Established']);
 const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 200 });
 
 beforeAll(async () => {
@@ -76,7 +75,7 @@ test('a table has printer columns and filters, and neither shows nor finds a sec
   for (const name of ['first', 'second']) {
     await eventually(() => expect(gadgets()).rejects.toThrow('no custom kind'));
     await apply(definition('Gadget', GROUP));
-    await established();
+    await allEstablished(kubectl);
     await apply({ ...sample.widget(GROUP, `shop/${name}`), kind: 'Gadget' });
     await eventually(async () => expect((await gadgets()).rows).toMatchObject([{ name }]));
     await kubectl(['delete', 'crd', `gadgets.${GROUP}`]);
@@ -139,7 +138,7 @@ test('reads what OLM and OpenShift record', async () => {
     definition('Cache', 'cache.example.com'),
     extensionKind,
   );
-  await established();
+  await allEstablished(kubectl);
   const record = (apiVersion, kind, metadata, spec = {}) => ({ apiVersion, kind, metadata, spec });
   const spec = { version: '1.2.0', customresourcedefinitions: { owned: [{ name: 'caches.cache.example.com' }] } };
   await apply(

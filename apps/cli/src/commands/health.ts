@@ -16,20 +16,24 @@ export function addHealth(program: Command): void {
     .option('--no-table', 'use neither the shipped rules nor those in health-rules.yaml')
     .action((flags: { file: string[]; rules?: string; table: boolean }, command: Command) =>
       Invocation.run(command, async (invocation) => {
-        const given = flags.rules === undefined ? undefined : await readInput(flags.rules);
+        const given = flags.rules === undefined ? undefined : await readFilled(flags.rules);
         const rules = [
           ...(given ? parseHealthRules(given.text, given.label) : []),
           ...(flags.table ? await loadHealthRules() : []),
         ];
-        const inputs = await Promise.all(flags.file.map(readInput));
-        const verdicts = inputs.flatMap(({ text, label }) => {
-          if (text.trim() === '') throw new DavitError('invalid-input', `${label}: it is empty.`);
-          return judgeText(text, label, rules);
-        });
+        const inputs = await Promise.all(flags.file.map(readFilled));
+        const verdicts = inputs.flatMap(({ text, label }) => judgeText(text, label, rules));
         const rows = verdicts.map(({ kind, name, health, reason }) => [kind, name, healthWord(health), reason]);
         invocation.show(verdicts, () =>
           rows.length > 0 ? table(['KIND', 'NAME', 'HEALTH', 'REASON'], rows) : 'No objects.',
         );
       }),
     );
+}
+
+/** An empty input is usually what a failed command before the pipe left. */
+async function readFilled(file: string): ReturnType<typeof readInput> {
+  const input = await readInput(file);
+  if (input.text.trim() === '') throw new DavitError('invalid-input', `${input.label}: it is empty.`);
+  return input;
 }

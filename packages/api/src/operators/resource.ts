@@ -53,7 +53,7 @@ export const ResourceDetail = Judged.extend({
   cause: Judged.extend({ ref: ObjectRef }).optional(),
   /** Why the status may not describe the present. */
   stale: z.array(z.string()),
-  deletion: z.object({ since: z.string(), finalizers: z.array(z.string()) }).optional(),
+  deletion: z.object({ since: z.string(), finalizers: z.array(z.string()), message: z.string().optional() }).optional(),
   conditions: z.array(
     z.object({ type: z.string(), status: z.string(), reason: z.string(), message: z.string(), at: z.string() }),
   ),

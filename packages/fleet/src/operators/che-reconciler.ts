@@ -44,9 +44,10 @@ export class CheReconciler {
     return this.report();
   }
 
-  /** Its health as a controller, while it is switched on. */
-  async verdict(): Promise<Verdict | undefined> {
-    if (!(await this.#switch()).on) return undefined;
+  /** Its health as a controller. */
+  async verdict(): Promise<Verdict> {
+    if (!(await this.#switch()).on)
+      return { health: 'Unknown', reason: 'No controller was found, and Davit’s reconciler is off.' };
     if (!this.#cluster.writable)
       return { health: 'Suspended', reason: 'Davit’s reconciler is on, but the cluster is read-only.' };
     if (!this.#controller)

@@ -8,8 +8,8 @@ import { type Reading, readOne, unlessForbidden } from '../reading/reading.ts';
 import { countByHealth } from '../reading/rows.ts';
 import { type FoundOperator, findOperators } from './find-operators.ts';
 
-/** `che` is the health of Davit's CheCluster reconciler, where that is switched on. */
-export async function operatorOverview(reading: Reading, che?: Verdict): Promise<OperatorOverview> {
+/** `che` is the health of Davit's CheCluster reconciler, which counts where no other controller is found. */
+export async function operatorOverview(reading: Reading, che: Verdict): Promise<OperatorOverview> {
   const { operators, unread } = await findOperators(reading);
   const judged = await Promise.all(operators.map((operator) => judge(reading, operator, che)));
   // A set of CRDs with no controller and no resources is no problem, though nothing says that it works.
@@ -19,7 +19,7 @@ export async function operatorOverview(reading: Reading, che?: Verdict): Promise
 }
 
 /** By its name, or by that of one of its CRDs. */
-export async function operatorDetail(reading: Reading, name: string, che?: Verdict): Promise<OperatorDetail> {
+export async function operatorDetail(reading: Reading, name: string, che: Verdict): Promise<OperatorDetail> {
   const { operators } = await findOperators(reading);
   const operator =
     operators.find((each) => each.name === name) ??
@@ -35,7 +35,7 @@ export async function operatorDetail(reading: Reading, name: string, che?: Verdi
   return { ...(await judge(reading, operator, che)), pods: summaries.sort(bySeverity) };
 }
 
-async function judge(reading: Reading, found: FoundOperator, che: Verdict | undefined): Promise<Operator> {
+async function judge(reading: Reading, found: FoundOperator, che: Verdict): Promise<Operator> {
   const { name, source, version, addon, kinds } = found;
   const workloads = await Promise.all(
     found.workloads.map(async ({ ref, health, reason }) => ({
@@ -50,7 +50,7 @@ async function judge(reading: Reading, found: FoundOperator, che: Verdict | unde
   let controller: Verdict = { health: 'Unknown', reason: 'No controller was found for its kinds.' };
   if (worst) controller = { health: worst.health, reason: `${describe(worst.ref)}: ${worst.reason}` };
   else if (source === 'Davit') controller = { health: 'Healthy', reason: 'Davit itself reconciles Addons.' };
-  else if (che && kinds.some(({ type }) => type.name === CHE_DEFINITION)) controller = che;
+  else if (kinds.some(({ type }) => type.name === CHE_DEFINITION)) controller = che;
 
   const rows = kinds.flatMap((kind) => kind.rows);
   const counts = countByHealth(rows);

@@ -1,4 +1,4 @@
-import { DavitError, fieldAt, listAt, numberAt, type ResourceDetail } from '@davit/api';
+import { DavitError, fieldAt, listAt, numberAt, type ResourceDetail, stringAt } from '@davit/api';
 import { assess, bySeverity } from '@davit/health';
 import { eventSummary } from '@davit/kube';
 import { describe, type KubeObject, keyOf, refOf, toYaml } from '@davit/manifest';
@@ -54,7 +54,7 @@ export async function resourceDetail(
     operator: operator?.name,
     cause: cause && { ...cause, reason: masker.text(cause.reason) },
     stale: [...unobserved(object), ...down.map((workload) => `Its controller, ${describe(workload.ref)}, is down.`)],
-    deletion: since ? { since, finalizers } : undefined,
+    deletion: since ? { since, finalizers, message: stringAt(object, 'status', 'message') } : undefined,
     conditions: conditionsOf(object),
     timeline: timeline.sort((a, b) => Date.parse(b.at) - Date.parse(a.at)).slice(0, MOST_ENTRIES),
     owned: owned.map((child) => ({ ref: child.ref, depth: child.depth, kind: child.kind, ...judged(child) })),

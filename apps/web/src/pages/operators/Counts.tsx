@@ -14,7 +14,7 @@ export function Counts({ counts, kinds }: { counts: HealthCounts; kinds: Operato
       {present.map((health) => (
         <span key={health} className="inline-flex items-center gap-1 whitespace-nowrap text-ink">
           <StatusIcon look={healthLooks[health]} />
-          {counts[health]?.toLocaleString('en')} {health.toLowerCase()}
+          {counts[health]} {health.toLowerCase()}
         </span>
       ))}
       {counting && <span>Counting…</span>}

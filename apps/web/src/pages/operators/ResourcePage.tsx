@@ -99,7 +99,12 @@ function Standing({ cluster, resource }: { cluster: string; resource: ResourceDe
       <VerdictCard verdict={resource} stale={stale.length > 0}>
         {cause && (
           <p>
-            <ObjectName object={cause.ref} /> is {cause.health.toLowerCase()}: {cause.reason}
+            {!cause.reason.includes(cause.ref.name) && (
+              <>
+                <ObjectName object={cause.ref} />:{' '}
+              </>
+            )}
+            {cause.reason}
           </p>
         )}
         {operator && (
@@ -118,7 +123,8 @@ function Standing({ cluster, resource }: { cluster: string; resource: ResourceDe
       )}
       {deletion && deletion.finalizers.length > 0 && (
         <Notice tone="warn" icon={Hourglass} title="Its deletion is held">
-          Deletion was asked for <Age at={deletion.since} />. It waits for {listed(deletion.finalizers)}.
+          Deletion was asked for <Age at={deletion.since} />. It waits for {listed(deletion.finalizers)}.{' '}
+          {deletion.message}
         </Notice>
       )}
     </>

@@ -50,7 +50,7 @@ export function ResourceRows({ cluster, table, onWindow, onHold }: ResourceRowsP
       >
         <thead className="sticky top-0 z-10 bg-sunken text-left">
           <tr aria-rowindex={1} className="eyebrow h-9">
-            <th className={`${CELL} w-64`}>Name</th>
+            <th className={`${CELL} w-48 sm:w-64 xl:w-80`}>Name</th>
             <th className={`${CELL} w-34`}>Health</th>
             <th className={CELL}>Why</th>
             {columns.map((column, index) => (
