@@ -4,6 +4,7 @@ import { Loading } from '../ui/QueryView.tsx';
 // CodeMirror is as large as the rest of the app, so it loads when something first needs it.
 const TextViewer = lazy(() => import('./TextViewer.tsx'));
 const DiffViewer = lazy(() => import('./DiffViewer.tsx'));
+const TextEditor = lazy(() => import('./TextEditor.tsx'));
 
 export function Code(props: ComponentProps<typeof TextViewer>) {
   return (
@@ -17,6 +18,14 @@ export function Diff(props: ComponentProps<typeof DiffViewer>) {
   return (
     <Suspense fallback={<Loading what="the viewer" />}>
       <DiffViewer {...props} />
+    </Suspense>
+  );
+}
+
+export function Editor(props: ComponentProps<typeof TextEditor>) {
+  return (
+    <Suspense fallback={<Loading what="the editor" />}>
+      <TextEditor {...props} />
     </Suspense>
   );
 }

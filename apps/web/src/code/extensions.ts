@@ -20,9 +20,17 @@ export type Language = 'yaml' | 'text';
 /** Read-only, but with a caret, so that the keyboard can scroll, select and find in what is not drawn. */
 export function viewer(label: string, language: Language): Extension {
   return [
-    EditorView.cspNonce.of(nonce),
     EditorState.readOnly.of(true),
-    EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0', inputmode: 'none' }),
+    EditorView.contentAttributes.of({ inputmode: 'none' }),
+    basics(label, language),
+  ];
+}
+
+/** What the viewers and the editor share. */
+export function basics(label: string, language: Language): Extension {
+  return [
+    EditorView.cspNonce.of(nonce),
+    EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
     EditorView.lineWrapping,
     lineNumbers(),
     search({ top: true }),

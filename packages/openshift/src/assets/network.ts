@@ -71,7 +71,11 @@ export const proxy = asset('Proxy', { config, networking }, ({ config }) => {
 function noProxyOf(config: InstallConfig): string {
   const { aws, gcp, azure } = config.platform;
   const entries = [
-    ...['127.0.0.1', 'localhost', '.svc', '.cluster.local', `api-int.${domainOf(config)}`],
+    '127.0.0.1',
+    'localhost',
+    '.svc',
+    '.cluster.local',
+    `api-int.${domainOf(config)}`,
     ...machineCidrs(config),
     ...config.networking.clusterNetwork.map(({ cidr }) => cidr),
     ...config.networking.serviceNetwork,

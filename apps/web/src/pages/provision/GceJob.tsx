@@ -1,0 +1,122 @@
+import type { GcePreview } from '@davit/api';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { getRouteApi } from '@tanstack/react-router';
+import { OctagonX } from 'lucide-react';
+import { useState } from 'react';
+import { Code, Diff, Editor } from '../../code/Code.tsx';
+import { api } from '../../data/api.ts';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { QueryView } from '../../ui/QueryView.tsx';
+import { Segmented } from '../../ui/Segmented.tsx';
+import { ComputePanel } from './ComputePanel.tsx';
+import { FindingList } from './FindingList.tsx';
+import { TemplateForm } from './TemplateForm.tsx';
+import type { Editing } from './use-draft.ts';
+
+const route = getRouteApi('/provision/$workspace');
+const inputs = [
+  { id: 'form', label: 'Form' },
+  { id: 'yaml', label: 'YAML' },
+];
+
+export function GceJob({ editing }: { editing: Editing }) {
+  const { workspace, draft, settled, generation, edit } = editing;
+  const { input = 'form' } = route.useSearch();
+  const navigate = route.useNavigate();
+  const [goTo, setGoTo] = useState<{ line: number }>();
+  const query = useQuery({
+    queryKey: ['workspace-preview', workspace.id, settled],
+    queryFn: ({ signal }) => api('previewGce', { workspace: workspace.id }, settled, signal),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const isCurrent = settled === draft && !query.isPlaceholderData;
+  const onChange = (text: string) => edit({ input: text });
+  const chooser = (
+    <Segmented
+      label="Edit as"
+      choices={inputs}
+      chosen={input}
+      onChoose={(chosen) => void navigate({ search: { input: chosen }, replace: true })}
+    />
+  );
+  return (
+    <div className="grid items-start gap-4 lg:grid-cols-[1fr_2fr]">
+      <Panel title="Templates" aside={chooser}>
+        {input === 'yaml' ? (
+          <Editor
+            key={generation}
+            label="templates.yaml"
+            initial={draft.input}
+            findings={query.data?.findings}
+            goTo={goTo}
+            onChange={onChange}
+          />
+        ) : (
+          <TemplateForm key={generation} preview={query.data} isCurrent={isCurrent} onChange={onChange} />
+        )}
+        <FindingList findings={query.data?.findings} onGoTo={input === 'yaml' ? setGoTo : undefined} />
+      </Panel>
+      <div className="flex min-w-0 flex-col gap-4">
+        <ComputePanel editing={editing} />
+        <QueryView query={query} what="the output">
+          {(preview) => <Targets preview={preview} />}
+        </QueryView>
+      </div>
+    </div>
+  );
+}
+
+function Targets({ preview: { templates, references } }: { preview: GcePreview }) {
+  if (!templates)
+    return (
+      <EmptyState
+        icon={OctagonX}
+        tone="bad"
+        title="The input has errors"
+        detail="The output appears once they are mended."
+      />
+    );
+  return (
+    <>
+      {references.length > 0 && (
+        <Notice tone="info" title="Your module must declare these, unless you mark them shared">
+          {references.join('\n')}
+        </Notice>
+      )}
+      {templates.map(({ name, saved, ...texts }) => (
+        <Panel key={name} title={name}>
+          <div className="grid max-md:divide-y md:grid-cols-2 md:divide-x">
+            {(
+              [
+                ['rest', 'REST body'],
+                ['terraform', 'Terraform'],
+              ] as const
+            ).map(([target, label]) => (
+              <div key={target} className="min-w-0">
+                <h3 className="eyebrow border-b px-4 py-1">{label}</h3>
+                {saved && saved[target] !== texts[target] ? (
+                  <Diff
+                    before={saved[target]}
+                    after={texts[target]}
+                    beforeLabel="Saved"
+                    afterLabel="Edited"
+                    layout="inline"
+                  />
+                ) : (
+                  <Code
+                    label={`${label} of ${name}`}
+                    text={texts[target]}
+                    language={target === 'rest' ? 'yaml' : 'text'}
+                  />
+                )}
+              </div>
+            ))}
+          </div>
+        </Panel>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,85 @@
+import type { OpenshiftPreview } from '@davit/api';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { CloudOff, OctagonX } from 'lucide-react';
+import { useState } from 'react';
+import { Editor } from '../../code/Code.tsx';
+import { api } from '../../data/api.ts';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { QueryView } from '../../ui/QueryView.tsx';
+import { TextField } from '../../ui/TextField.tsx';
+import { FindingList } from './FindingList.tsx';
+import { ManifestOutput } from './ManifestOutput.tsx';
+import type { Editing } from './use-draft.ts';
+
+export function OpenshiftJob({ editing }: { editing: Editing }) {
+  const { workspace, draft, settled, generation, edit } = editing;
+  const [goTo, setGoTo] = useState<{ line: number }>();
+  const query = useQuery({
+    queryKey: ['workspace-preview', workspace.id, settled],
+    queryFn: ({ signal }) => api('previewOpenshift', { workspace: workspace.id }, settled, signal),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const { findings, cloudValues = [] } = query.data ?? {};
+  return (
+    <div className="grid items-start gap-4 lg:grid-cols-[5fr_7fr]">
+      <div className="flex min-w-0 flex-col gap-4">
+        <Panel
+          title="install-config.yaml"
+          aside={<span className="text-xs text-muted">A mask keeps its saved value.</span>}
+        >
+          <Editor
+            key={generation}
+            label="install-config.yaml"
+            initial={draft.input}
+            findings={findings}
+            goTo={goTo}
+            onChange={(input) => edit({ input })}
+          />
+          <FindingList findings={findings} onGoTo={setGoTo} />
+        </Panel>
+        {cloudValues.length > 0 && (
+          <Panel title="Values that only the cloud knows">
+            <div className="flex flex-col gap-3 p-4">
+              {cloudValues.map(({ name, description, value }) => (
+                <TextField
+                  key={name}
+                  label={name}
+                  hint={description}
+                  aria-invalid={value === undefined}
+                  value={draft.values[name] ?? value ?? ''}
+                  onChange={(given) => edit({ values: { ...draft.values, [name]: given } })}
+                />
+              ))}
+            </div>
+          </Panel>
+        )}
+      </div>
+      <div className="flex min-w-0 flex-col gap-4">
+        <QueryView query={query} what="the manifests">
+          {(preview) => (preview.output ? <ManifestOutput output={preview.output} /> : <NoOutput preview={preview} />)}
+        </QueryView>
+      </div>
+    </div>
+  );
+}
+
+function NoOutput({ preview }: { preview: OpenshiftPreview }) {
+  const missing = preview.cloudValues.filter(({ value }) => value === undefined).map(({ name }) => name);
+  return missing.length > 0 ? (
+    <EmptyState
+      icon={CloudOff}
+      tone="warn"
+      title="The manifests need values from your cloud"
+      detail={`Davit works offline and invents nothing. Fill in ${missing.join(' and ')}.`}
+    />
+  ) : (
+    <EmptyState
+      icon={OctagonX}
+      tone="bad"
+      title="The input has errors"
+      detail="The manifests appear once they are mended."
+    />
+  );
+}

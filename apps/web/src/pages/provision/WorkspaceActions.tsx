@@ -1,0 +1,115 @@
+import { useMutation } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
+import { Download, Pencil, Trash2 } from 'lucide-react';
+import { useState } from 'react';
+import { api, explain, isProblem } from '../../data/api.ts';
+import { Button } from '../../ui/Button.tsx';
+import { CommandLine } from '../../ui/CommandLine.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
+import { TextField } from '../../ui/TextField.tsx';
+import { saveArchive } from './carried-files.ts';
+import { jobs } from './jobs.ts';
+import type { Editing } from './use-draft.ts';
+
+interface DialogProps {
+  editing: Editing;
+  onClose: () => void;
+}
+
+export function WorkspaceActions({ editing }: { editing: Editing }) {
+  const { dirty, save } = editing;
+  const [open, setOpen] = useState<'download' | 'rename' | 'delete'>();
+  const dialog = { editing, onClose: () => setOpen(undefined) };
+  const asksAboutEdits = isProblem(save.error, 'confirmation-needed');
+  return (
+    <>
+      <div className="flex flex-wrap gap-2">
+        <Button variant="quiet" icon={Pencil} aria-label="Rename" onClick={() => setOpen('rename')} />
+        <Button variant="quiet" icon={Trash2} aria-label="Delete" onClick={() => setOpen('delete')} />
+        {dirty && <Button onClick={() => editing.discard()}>Discard changes</Button>}
+        <Button variant={dirty ? 'primary' : 'plain'} busy={save.isPending} onClick={() => save.mutate({})}>
+          Save
+        </Button>
+        <Button
+          icon={Download}
+          onClick={() => (dirty ? save.mutate({}, { onSuccess: () => setOpen('download') }) : setOpen('download'))}
+        >
+          {dirty ? 'Save and download' : 'Download'}
+        </Button>
+      </div>
+      {!asksAboutEdits && <ErrorNotice title="Could not save" error={save.error} className="w-full" />}
+      {asksAboutEdits && (
+        <Dialog title="This changes files that were edited by hand" onClose={() => save.reset()}>
+          <p className="wrap-anywhere">{explain(save.error)}</p>
+          <div className="mt-3 flex flex-wrap justify-end gap-2">
+            <Button onClick={() => save.mutate({ ...save.variables, edits: 'keep' })}>Keep the edits</Button>
+            <Button variant="danger" onClick={() => save.mutate({ ...save.variables, edits: 'discard' })}>
+              Discard the edits
+            </Button>
+          </div>
+        </Dialog>
+      )}
+      {open === 'download' && <DownloadDialog {...dialog} />}
+      {open === 'rename' && <RenameDialog {...dialog} />}
+      {open === 'delete' && <DeleteDialog {...dialog} />}
+    </>
+  );
+}
+
+function DownloadDialog({ editing: { workspace }, onClose }: DialogProps) {
+  const file = `${workspace.name.toLowerCase().replace(/[^\p{L}\d]+/gu, '-')}.zip`;
+  const download = useMutation({
+    // The files are not returned, so that their secrets stay in no cache.
+    mutationFn: async () => saveArchive(file, (await api('exportWorkspace', { workspace: workspace.id }, {})).files),
+    onSuccess: onClose,
+  });
+  return (
+    <Dialog title={`Download ${workspace.name}`} onClose={onClose}>
+      <div className="flex flex-col gap-3">
+        <Notice tone="warn">
+          Unlike this page, the archive holds any secret values in the clear. Keep it out of version control.
+        </Notice>
+        <p>It has the input and the output. In the unpacked folder, this carries on from there:</p>
+        <CommandLine command={jobs[workspace.job].command} />
+        <ErrorNotice title="Could not download" error={download.error} />
+        <Button variant="primary" busy={download.isPending} onClick={() => download.mutate()} className="self-end">
+          Save {file}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+function RenameDialog({ editing: { workspace, save }, onClose }: DialogProps) {
+  const [name, setName] = useState(workspace.name);
+  return (
+    <Dialog title="Rename the workspace" onClose={onClose}>
+      <form className="flex flex-col gap-3" action={() => save.mutate({ name }, { onSettled: onClose })}>
+        <TextField label="Name" required maxLength={80} value={name} onChange={setName} />
+        <Button type="submit" variant="primary" busy={save.isPending} className="self-end">
+          Rename and save
+        </Button>
+      </form>
+    </Dialog>
+  );
+}
+
+function DeleteDialog({ editing: { workspace }, onClose }: DialogProps) {
+  const navigate = useNavigate();
+  const remove = useMutation({
+    mutationFn: () => api('deleteWorkspace', { workspace: workspace.id }, {}),
+    onSuccess: () => navigate({ to: '/provision', ignoreBlocker: true }),
+  });
+  return (
+    <Dialog title={`Delete ${workspace.name}?`} onClose={onClose}>
+      <div className="flex flex-col gap-3">
+        <p>Its input and any keys that were made for it are lost. Downloads and cloud resources stay as they are.</p>
+        <ErrorNotice title="Could not delete" error={remove.error} />
+        <Button variant="danger" busy={remove.isPending} onClick={() => remove.mutate()} className="self-end">
+          Delete the workspace
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

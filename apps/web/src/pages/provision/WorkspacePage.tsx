@@ -1,0 +1,68 @@
+import type { Workspace } from '@davit/api';
+import { useQuery } from '@tanstack/react-query';
+import { Link, useBlocker, useParams } from '@tanstack/react-router';
+import { api } from '../../data/api.ts';
+import { Age } from '../../ui/Age.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { QueryView } from '../../ui/QueryView.tsx';
+import { Tag } from '../../ui/Tag.tsx';
+import { GceJob } from './GceJob.tsx';
+import { jobs } from './jobs.ts';
+import { OpenshiftJob } from './OpenshiftJob.tsx';
+import { useDraft } from './use-draft.ts';
+import { WorkspaceActions } from './WorkspaceActions.tsx';
+
+export function WorkspacePage() {
+  const { workspace } = useParams({ from: '/provision/$workspace' });
+  const query = useQuery({
+    queryKey: ['workspaces', workspace],
+    queryFn: () => api('getWorkspace', { workspace }, {}),
+  });
+  return (
+    <QueryView query={query} what="the workspace">
+      {(latest) => <OpenWorkspace key={latest.id} latest={latest} />}
+    </QueryView>
+  );
+}
+
+function OpenWorkspace({ latest }: { latest: Workspace }) {
+  const editing = useDraft(latest);
+  const { workspace, dirty } = editing;
+  const leaving = useBlocker({
+    shouldBlockFn: ({ current, next }) => current.pathname !== next.pathname,
+    disabled: !dirty,
+    withResolver: true,
+  });
+  return (
+    <>
+      <title>{`${workspace.name} · Provision · Davit`}</title>
+      <div className="flex flex-wrap items-end justify-between gap-3">
+        <div className="min-w-0">
+          <p className="text-muted">
+            <Link to="/provision" activeOptions={{ exact: true }} className="link">
+              Provision
+            </Link>{' '}
+            / {jobs[workspace.job].title}
+          </p>
+          <h1 className="page-title">{workspace.name}</h1>
+          <p className="text-muted">
+            Saved <Age at={workspace.savedAt} /> {dirty && <Tag tone="warn">unsaved changes</Tag>}
+          </p>
+        </div>
+        <WorkspaceActions editing={editing} />
+      </div>
+      {workspace.job === 'openshift' ? <OpenshiftJob editing={editing} /> : <GceJob editing={editing} />}
+      {leaving.status === 'blocked' && (
+        <Dialog title="Leave without saving?" onClose={leaving.reset}>
+          <div className="flex justify-end gap-2">
+            <Button onClick={leaving.reset}>Stay</Button>
+            <Button variant="danger" onClick={leaving.proceed}>
+              Discard my changes
+            </Button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}

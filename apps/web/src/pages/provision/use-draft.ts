@@ -1,0 +1,55 @@
+import type { EditPolicy, Workspace, WorkspaceDraft } from '@davit/api';
+import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { useEffect, useState } from 'react';
+import { api } from '../../data/api.ts';
+import { isSame } from '../../schema-form/schema.ts';
+
+const TYPING_PAUSE_MS = 250;
+
+export type Editing = ReturnType<typeof useDraft>;
+
+/** The edit in progress. It follows the saved workspace for as long as it has no changes of its own. */
+export function useDraft(latest: Workspace) {
+  const client = useQueryClient();
+  const [state, setState] = useState(() => stateFor(latest, 0));
+  const { base, draft, settled, generation } = state;
+  const dirty = draft.input !== base.input || !isSame(draft.values, base.values);
+  const restart = (from: Workspace) => setState(stateFor(from, generation + 1));
+  if (!dirty && latest.revision > base.revision) restart(latest);
+
+  useEffect(() => {
+    const timer = setTimeout(() => setState((current) => ({ ...current, settled: draft })), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [draft]);
+
+  const save = useMutation({
+    mutationFn: (choices: { name?: string; edits?: EditPolicy }) =>
+      api('saveWorkspace', { workspace: base.id }, { ...draft, ...choices }),
+    onSuccess(saved) {
+      client.setQueryData(['workspaces', saved.id], saved);
+      restart(saved);
+    },
+  });
+
+  return {
+    workspace: base,
+    draft,
+    /** The draft as it was when typing last paused. */
+    settled,
+    /** Changes whenever the editor must start afresh. */
+    generation,
+    dirty,
+    save,
+    edit: (change: Partial<WorkspaceDraft>) =>
+      setState((current) => ({ ...current, draft: { ...current.draft, ...change } })),
+    discard() {
+      save.reset();
+      restart(latest);
+    },
+  };
+}
+
+function stateFor(base: Workspace, generation: number) {
+  const draft: WorkspaceDraft = { revision: base.revision, input: base.input, values: base.values };
+  return { base, draft, settled: draft, generation };
+}
