@@ -10,7 +10,9 @@ test('the sandbox keeps its state, starts by itself where there is no kubeconfig
       .toString()
       .split('\n')
       .filter((line) => line.includes(`${davit.home}/`));
-  onTestFinished(async () => void (await davit.run(['sandbox', 'down'])));
+  onTestFinished(async () => {
+    await davit.run(['sandbox', 'down']);
+  });
 
   expect(await davit.json(['sandbox', 'up', '--clusters', '1'])).toMatchObject({ contexts: ['sandbox-1'] });
   expect(processes()).not.toEqual([]);

@@ -17,7 +17,7 @@ export async function workbench(options?: Parameters<typeof startTestCluster>[0]
     disable: (...args) => davit.succeed(['addons', 'disable', '--yes', ...args]),
     status: (name) => davit.json(['addons', 'status', name]),
     /** The first addon's part of the plan, and how the command ended. */
-    async plan(...args) {
+    plan: async (...args) => {
       const { stdout, status } = await davit.run(['addons', ...args, '-o', 'json']);
       return { ...JSON.parse(stdout).plan.addons[0], status };
     },

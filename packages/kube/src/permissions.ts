@@ -55,7 +55,12 @@ export class Permissions {
     const served = await this.#client.discovery.findInAnyVersion({ apiVersion, kind });
     const group = apiVersion.includes('/') ? (apiVersion.split('/')[0] ?? '') : '';
     // A kind whose CRD is yet to come is asked about by its usual plural.
-    const resource = served?.plural ?? `${kind.toLowerCase().replace(/(?<![aeiou])y$/, 'ie').replace(/s$/, 'se')}s`;
+    const resource =
+      served?.plural ??
+      `${kind
+        .toLowerCase()
+        .replace(/(?<![aeiou])y$/, 'ie')
+        .replace(/s$/, 'se')}s`;
     // The API server counts a namespace as lying within itself.
     const isNamespace = group === '' && resource === 'namespaces';
     return { verb, group, resource, namespace: isNamespace ? name : namespace, name };

@@ -31,7 +31,7 @@ export interface Davit {
     this: void,
     args: string[],
     options?: RunOptions,
-  ): { child: ChildProcess; ended: Promise<Ended>; output(): string };
+  ): { child: ChildProcess; ended: Promise<Ended>; output(this: void): string };
 }
 
 /** The built command, with a home of its own and blind to the user's kubeconfig and minikube profiles. */

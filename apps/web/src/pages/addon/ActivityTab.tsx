@@ -4,6 +4,7 @@ import { Activity, RotateCw } from 'lucide-react';
 import { EventList } from '../../activity/EventList.tsx';
 import { refresh } from '../../data/cache.ts';
 import { activityQuery, scopes } from '../../data/queries.ts';
+import { Age } from '../../ui/Age.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Panel } from '../../ui/Panel.tsx';
