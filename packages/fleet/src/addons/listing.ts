@@ -82,6 +82,9 @@ export class AddonListing {
     const installed = bare && !isEnabled(state.addon) ? undefined : state.revision?.info;
     const offered = installed ? await this.#surroundings.catalog.offered(installed, target) : bare;
     const summary = recordedSummary(state, offered, this.#parts.controller.noteOn(state.addon));
-    return { summary, info: infoOf(state, offered), state };
+    const info = infoOf(state, offered);
+    // Saving the settings renders what the source has now, so the form has to ask for that version's values.
+    const upcoming = offered?.info.reference === info.reference ? offered.info.valuesSchema : undefined;
+    return { summary, info: { ...info, valuesSchema: upcoming ?? info.valuesSchema }, state };
   }
 }
