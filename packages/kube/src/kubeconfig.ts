@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { DavitError, fieldAt, isRecord, listAt, messageOf, recordAt, stringAt } from '@davit/api';
-import { decodeText, parseDocuments } from '@davit/manifest';
+import { decodeText, readDocuments } from '@davit/manifest';
 
 /** A context with its `cluster` and `user` entries as the kubeconfig spells them, paths made absolute. */
 export interface KubeContext {
@@ -29,7 +29,7 @@ export async function readKubeconfig(files: string[]): Promise<Kubeconfig> {
   const problems: string[] = [];
   for (const file of files) {
     try {
-      const [content = {}] = parseDocuments(decodeText(await readFile(file), file), file);
+      const content = readDocuments(decodeText(await readFile(file), file), file, { isText })[0]?.value ?? {};
       if (!isRecord(content)) throw new DavitError('invalid-input', `${file}: this is not a kubeconfig`);
       documents.push({ file, content });
     } catch (error) {
@@ -70,6 +70,14 @@ export async function readKubeconfig(files: string[]): Promise<Kubeconfig> {
   });
   const current = documents.map(({ content }) => stringAt(content, 'current-context')).find(Boolean);
   return { contexts, current, problems };
+}
+
+/** An account number or a version is a common name, and few people quote it. */
+function isText(path: readonly PropertyKey[]): boolean {
+  return (
+    /^(name|cluster|user|namespace|current-context|token|username|password|value)$/.test(String(path.at(-1))) ||
+    path.at(-2) === 'args'
+  );
 }
 
 function withScheme(server: string): string {

@@ -112,7 +112,12 @@ export class ClusterAddons {
       const isIt = namesake && (namesake.enabled || namesake.source === info.source);
       return isIt ? this.detail(info.name) : availableDetail(availableSummary(info), info);
     }
-    const { state, summary, info } = entry;
+    const { state, summary } = entry;
+    // A chart's values are known only once it is downloaded. If that fails, planning says why.
+    const isKnown = summary.enabled || entry.info.valuesSchema !== undefined;
+    const { info } = isKnown
+      ? entry
+      : await this.#surroundings.catalog.load(entry.info.reference, { name }).catch(() => entry);
     if (!state) return availableDetail(summary, info);
     const { addon, revision, masker, cause, objects } = state;
     const others = await Promise.all((await this.monitor.names()).map((other) => this.monitor.addon(other)));
