@@ -4,6 +4,8 @@ import { longImage, longScope } from './names.ts';
 import { SECRET_KEYS } from './schema.ts';
 
 const LONGEST_SHOWN = 200;
+const DISK_SIZE = 'disks[0].initializeParams.diskSizeGb';
+const DEFAULT_DISK_GB = '10';
 
 /** How a template differs from the wanted one, in the fields that Davit manages. `live` may be absent. */
 export function changedFields(live: unknown, wanted: unknown, project: string): FieldChange[] {
@@ -11,6 +13,7 @@ export function changedFields(live: unknown, wanted: unknown, project: string): 
   const after = managedFields(wanted, project);
   // The server names the network of a subnet that was given alone.
   if (!after.has('networkInterfaces[0].network')) before.delete('networkInterfaces[0].network');
+  if (!after.has(DISK_SIZE) && before.get(DISK_SIZE) === DEFAULT_DISK_GB) before.delete(DISK_SIZE);
   return [...new Set([...after.keys(), ...before.keys()])]
     .filter((path) => before.get(path) !== after.get(path))
     .map((path) => shownChange(path, masked(path, before.get(path)), masked(path, after.get(path))));

@@ -1,9 +1,6 @@
-import { readFile } from 'node:fs/promises';
-import { DavitError, isRecord, messageOf } from '@davit/api';
-import { decodeText } from '@davit/manifest';
+import { DavitError } from '@davit/api';
 
 const GOOGLE = 'https://compute.googleapis.com/compute/v1';
-const SCOPE = 'https://www.googleapis.com/auth/compute';
 
 export interface ComputeSettings {
   endpoint?: string;
@@ -30,23 +27,8 @@ export async function connect(project: string, settings: ComputeSettings): Promi
   if (!file && !new URL(endpoint).hostname.endsWith('.googleapis.com'))
     return { endpoint, headers: () => Promise.resolve({}) };
 
-  const { GoogleAuth } = await import('google-auth-library');
-  // Without the project, the library would ask gcloud and the metadata server for it.
-  const auth = new GoogleAuth({
-    scopes: SCOPE,
-    projectId: project,
-    credentials: file ? await readCredentials(file) : undefined,
-  });
-  auth.useJWTAccessWithScope = true;
-  const headers = async () => {
-    try {
-      return Object.fromEntries(await auth.getRequestHeaders());
-    } catch (error) {
-      const remedy = 'Set GOOGLE_OAUTH_ACCESS_TOKEN or GOOGLE_APPLICATION_CREDENTIALS.';
-      throw new DavitError('cluster-unauthorized', `Cannot sign in to Google: ${messageOf(error)}\n${remedy}`);
-    }
-  };
-  return { endpoint, headers };
+  const { signIn } = await import('./google-sign-in.ts');
+  return { endpoint, headers: await signIn(project, file || undefined) };
 }
 
 function checkedEndpoint(text: string): string {
@@ -56,17 +38,4 @@ function checkedEndpoint(text: string): string {
     throw new DavitError('invalid-input', 'The Compute endpoint must be an https URL, or an http one on this machine.');
   }
   return url.origin + (url.pathname.replace(/\/+$/, '') || '/compute/v1');
-}
-
-async function readCredentials(file: string): Promise<object> {
-  const bytes = await readFile(file).catch((error: unknown) => {
-    throw new DavitError('invalid-input', `Cannot read the credentials: ${messageOf(error)}.`);
-  });
-  try {
-    const parsed: unknown = JSON.parse(decodeText(bytes, file));
-    if (isRecord(parsed)) return parsed;
-  } catch {
-    // The parser's message would quote the key.
-  }
-  throw new DavitError('invalid-input', `${file} is not a Google credentials file in JSON.`);
 }

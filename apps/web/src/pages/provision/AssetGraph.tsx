@@ -59,9 +59,9 @@ export function AssetGraph({ assets, chosen, onChoose }: AssetGraphProps) {
 }
 
 function arrange(assets: Assets) {
-  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 6, edgesep: 0, ranksep: 30 });
+  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 6, edgesep: 0, ranksep: 22 });
   // dagre writes each position into the object that it was given.
-  const nodes = assets.map((asset) => ({ ...asset, x: 0, y: 0, width: asset.name.length * 6 + 30, height: 24 }));
+  const nodes = assets.map((asset) => ({ ...asset, x: 0, y: 0, width: asset.name.length * 5.7 + 26, height: 24 }));
   for (const node of nodes) graph.setNode(node.name, node);
   for (const { name, needs } of assets) for (const need of needs) graph.setEdge(need, name, {});
   layout(graph);

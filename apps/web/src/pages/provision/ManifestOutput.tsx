@@ -14,6 +14,7 @@ import { AssetGraph } from './AssetGraph.tsx';
 
 const route = getRouteApi('/provision/$workspace');
 const isChange = ({ action }: FilePreview) => action !== 'unchanged' && action !== 'keep';
+const reveal = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' });
 
 export function ManifestOutput({ output }: { output: OpenshiftOutput }) {
   const { view = 'files', asset: assetName } = route.useSearch();
@@ -47,7 +48,7 @@ export function ManifestOutput({ output }: { output: OpenshiftOutput }) {
           certificates.map((details) => <Certificate key={details.asset} details={details} />)}
         {view === 'files' && <FileList files={[...changes, ...files.filter((file) => !isChange(file))]} />}
         {view === 'assets' && asset && (
-          <section aria-label={asset.name} className="border-b">
+          <section key={asset.name} ref={reveal} aria-label={asset.name} className="border-b">
             <div className="flex items-center justify-between gap-2 px-4 py-1.5">
               <h3 className="font-semibold wrap-anywhere">{asset.name}</h3>
               <Button onClick={() => show({ view })}>Close</Button>

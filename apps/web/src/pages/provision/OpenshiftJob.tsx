@@ -23,7 +23,7 @@ export function OpenshiftJob({ editing }: { editing: Editing }) {
   });
   const { findings, cloudValues = [] } = query.data ?? {};
   return (
-    <div className="grid items-start gap-4 lg:grid-cols-[5fr_7fr]">
+    <div className="grid items-start gap-4 lg:grid-cols-[1fr_2fr]">
       <div className="flex min-w-0 flex-col gap-4">
         <Panel
           title="install-config.yaml"
