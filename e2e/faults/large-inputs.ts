@@ -4,7 +4,8 @@ import { davitFor, manifestText, sample, scratchFolder } from '@davit/testbed';
 
 const davit = davitFor();
 const env = { NODE_OPTIONS: '--max-old-space-size=512' };
-export const render = (folder, ...flags) => davit.run(['addons', 'render', folder, '--name', 'big', ...flags], { env });
+export const capped = (...args) => davit.run(args, { env });
+export const render = (folder, ...flags) => capped('addons', 'render', folder, '--name', 'big', ...flags);
 
 const HEAD = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n';
 export const manifest = (body) => scratchFolder({ 'a.yaml': HEAD + body });

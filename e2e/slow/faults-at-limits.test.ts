@@ -1,10 +1,18 @@
 import { expect, test } from 'vitest';
-import { aliases, files, manifest, megabytesOfObjects, nested, render, template } from '../faults/large-inputs.ts';
+import {
+  aliases,
+  capped,
+  files,
+  manifest,
+  megabytesOfObjects,
+  nested,
+  render,
+  template,
+} from '../faults/large-inputs.ts';
 
 test.each([
   ['63 MB of objects', () => megabytesOfObjects(63)],
   ['9,999 files', () => files(9999)],
-  ['one document of 2.9 million values', () => manifest(`spec: [${'1,'.repeat(2.9e6)}]`)],
   ['195 levels of nesting', () => nested(195)],
   ['aliases that add 600,000 values', () => aliases(6)],
   ["60 MB of a template's output", () => template(`data:\n{{ range 60 }}  k{{ . }}: ${'v'.repeat(1e6)}\n{{ end }}`)],
@@ -15,4 +23,15 @@ test.each([
 
 test('10,001 files are refused by name', { timeout: 300_000 }, async () => {
   expect(await render(files(10_001))).toMatchObject({ status: 2, stderr: expect.stringMatching(/10,?000/) });
+});
+
+test('one document of 2.9 million values is read within 512 MB of heap', { timeout: 300_000 }, async () => {
+  const { status, stderr } = await capped(
+    'addons',
+    'images',
+    manifest(`spec: [${'1,'.repeat(2.9e6)}]`),
+    '--name',
+    'big',
+  );
+  expect(status, stderr.slice(0, 500)).toBe(0);
 });
