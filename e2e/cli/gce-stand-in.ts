@@ -29,7 +29,7 @@ export async function startCompute() {
     if (method === 'GET') {
       const at = Number(url.searchParams.get('pageToken'));
       const items = [...state.templates.keys()]
-        .sort()
+        .sort((a, b) => a.localeCompare(b))
         .slice(at, at + 1)
         .map((key) => state.templates.get(key));
       return [

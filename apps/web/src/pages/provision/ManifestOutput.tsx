@@ -14,7 +14,9 @@ import { AssetGraph } from './AssetGraph.tsx';
 
 const route = getRouteApi('/provision/$workspace');
 const isChange = ({ action }: FilePreview) => action !== 'unchanged' && action !== 'keep';
-const reveal = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' });
+const reveal = (element: HTMLElement | null) => {
+  element?.scrollIntoView({ block: 'nearest' });
+};
 
 export function ManifestOutput({ output }: { output: OpenshiftOutput }) {
   const { view = 'files', asset: assetName } = route.useSearch();
