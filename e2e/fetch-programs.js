@@ -1,6 +1,7 @@
-import { program } from '@davit/testbed';
+import { condaEnvironment, DISCOVERY_PACKAGES, program, S3_PACKAGES, TOFU_PACKAGES } from '@davit/testbed';
 
 /** Before any test, so that no test's time limit has to cover a download. */
 export default async function fetchPrograms() {
   for (const name of ['etcd', 'kube-apiserver', 'kubectl', 'helm', 'kustomize']) await program(name);
+  for (const packages of [TOFU_PACKAGES, DISCOVERY_PACKAGES, S3_PACKAGES]) await condaEnvironment(packages);
 }

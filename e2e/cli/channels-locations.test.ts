@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { CreateBucketCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
-import { condaEnvironment, davitFor, scratchFolder } from '@davit/testbed';
+import { condaEnvironment, S3_PACKAGES, davitFor, scratchFolder } from '@davit/testbed';
 import { expect, onTestFinished, test } from 'vitest';
 
 const davit = davitFor();
@@ -58,7 +58,7 @@ async function startSeaweed(accessKey, secretKey) {
     '-master.volumeSizeLimitMB=8',
     '-volume.minFreeSpace=0',
   ];
-  const weed = spawn(join(await condaEnvironment(['seaweedfs']), 'bin', 'weed'), ['server', ...flags, ...portFlags], {
+  const weed = spawn(join(await condaEnvironment(S3_PACKAGES), 'bin', 'weed'), ['server', ...flags, ...portFlags], {
     cwd: folder,
     stdio: 'ignore',
   });

@@ -3,7 +3,14 @@ import { generateKeyPairSync } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { condaEnvironment, corpusPath, davitFor, scratchFolder } from '@davit/testbed';
+import {
+  condaEnvironment,
+  DISCOVERY_PACKAGES,
+  TOFU_PACKAGES,
+  corpusPath,
+  davitFor,
+  scratchFolder,
+} from '@davit/testbed';
 import { describe, expect, test } from 'vitest';
 import { startCompute } from './gce-stand-in.ts';
 
@@ -18,7 +25,7 @@ const apply = (compute, input, ...flags) =>
 async function validModule(input) {
   const out = scratchFolder();
   const { references } = await davit.json(['gce', 'terraform', '-f', '-', '--out', out], { input });
-  const prefix = await condaEnvironment(['opentofu=1.11.5', 'terraform-provider-google=7.33.0']);
+  const prefix = await condaEnvironment(TOFU_PACKAGES);
   const [host] = readdirSync(join(prefix, 'plugins'));
   const env = { ...process.env, TF_CLI_CONFIG_FILE: join(out, 'tofurc'), CHECKPOINT_DISABLE: '1' };
   const tofu = (...args) => promisify(execFile)(join(prefix, 'bin/tofu'), args, { cwd: out, env });
@@ -95,7 +102,7 @@ test("sends bodies that fit Google's discovery schema, signed with a key file", 
   for (const input of [spot, example('web-servers')]) await apply(compute, input, '--credentials', join(folder, 'key'));
   expect([...compute.tokens].every((token) => token.startsWith('Bearer ey'))).toBe(true);
 
-  const lib = join(await condaEnvironment(['google-api-python-client=2.193.0']), 'lib');
+  const lib = join(await condaEnvironment(DISCOVERY_PACKAGES), 'lib');
   const python = readdirSync(lib).find((name) => /^python3\.\d\d$/.test(name));
   const { schemas } = JSON.parse(
     read(lib, python, 'site-packages/googleapiclient/discovery_cache/documents/compute.v1.json'),

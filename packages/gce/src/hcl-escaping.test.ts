@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { condaEnvironment, scratchFolder } from '@davit/testbed';
+import { condaEnvironment, TOFU_PACKAGES, scratchFolder } from '@davit/testbed';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { resourceText } from './hcl.ts';
@@ -22,7 +22,7 @@ test(`OpenTofu reads each string back as the text that was given (seed ${seed})`
     `  case${at} = base64encode(${literal}) == "${Buffer.from(text).toString('base64')}" ? 0 : tonumber("case ${at}")`;
   const checks = [...texts.map((text, at) => check(literalOf(text), text, at)), check('"a"', 'b', '-control')];
   const cwd = scratchFolder({ 'main.tf': `locals {\n${checks.join('\n')}\n}\n` });
-  const tofu = join(await condaEnvironment(['opentofu']), 'bin', 'tofu');
+  const tofu = join(await condaEnvironment(TOFU_PACKAGES), 'bin', 'tofu');
   const { diagnostics } = JSON.parse(spawnSync(tofu, ['validate', '-json'], { cwd, encoding: 'utf8' }).stdout);
   expect(diagnostics.map(({ snippet }) => snippet.code)).toEqual([checks.at(-1)]);
 });
