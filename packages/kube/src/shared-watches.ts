@@ -23,6 +23,8 @@ export function queryKey(query: WatchQuery): string {
 
 /** One watch per query in a cluster, however many ask for it; closed when the last one leaves. */
 export class SharedWatches {
+  /** Told when a watch finds that the cluster does not answer. */
+  onOutage: (() => void) | undefined;
   readonly #client: KubeClient;
   readonly #shared = new Map<string, Shared>();
 
@@ -63,6 +65,7 @@ export class SharedWatches {
       listeners: new Set(),
       watch: new Watch(this.#client, query, (object) => {
         if (!object && query.kind !== DEFINITIONS.kind) this.#awaitKind(shared, query);
+        if (shared.watch.isCutOff) this.onOutage?.();
         for (const listener of shared.listeners) listener(object);
       }),
     };

@@ -20,6 +20,7 @@ const FIRST_PAUSE_MS = 100;
 const OUTAGE_PAUSE_MS = 3000;
 /** For answers that will not change soon: a kind that does not exist, or is forbidden. */
 const SETTLED_PAUSE_MS = 300_000;
+const WARM_UP_MS = 15_000;
 const WATCH_SECONDS = 300;
 
 /** Keeps a copy of one list current, through expired versions, restarts and CRDs that come and go. */
@@ -35,6 +36,8 @@ export class Watch {
   #isInPage = false;
   #objects = new Map<string, KubeObject>();
   #error: unknown;
+  #outage: { error: KubeError; at: number } | undefined;
+  #wasServed = false;
   #kindMissing = false;
   #pauseMs = FIRST_PAUSE_MS;
   #wake: (() => void) | undefined;
@@ -49,6 +52,10 @@ export class Watch {
 
   get kindMissing(): boolean {
     return this.#kindMissing;
+  }
+
+  get isCutOff(): boolean {
+    return hasStatus(this.#error, 0);
   }
 
   /** Throws while the copy cannot be kept current, so that nobody takes old objects for live ones. */
@@ -81,19 +88,30 @@ export class Watch {
     while (!signal.aborted) {
       try {
         const snapshot = await this.#client.snapshot(this.#query, signal, (object) => this.#listed(object));
+        this.#wasServed = true;
         this.#reset(snapshot.items, undefined, false);
         answered();
         let version = snapshot.resourceVersion;
         for (;;) version = await this.#follow(version);
-      } catch (error) {
+      } catch (caught) {
+        const error = this.#doubted(caught);
         if (hasStatus(error, 404)) {
           this.#client.discovery.forget(this.#query.apiVersion);
+          this.#wasServed = false;
           this.#reset([], undefined, true);
         } else if (!hasStatus(error, 410)) this.#reset([], error, false);
         answered();
         await this.#pause(error instanceof KubeError && error.passing ? OUTAGE_PAUSE_MS : SETTLED_PAUSE_MS);
       }
     }
+  }
+
+  /** An API server that has just come back refuses, or denies knowing, what it has not loaded yet. */
+  #doubted(error: unknown): unknown {
+    if (hasStatus(error, 0)) this.#outage = { error, at: Date.now() };
+    // A kind that was missing before is simply missing still.
+    const isWarmingUp = this.#wasServed && this.#outage && Date.now() - this.#outage.at < WARM_UP_MS;
+    return isWarmingUp && hasStatus(error, 401, 403, 404) ? this.#outage?.error : error;
   }
 
   #listed(object: KubeObject): KubeObject {

@@ -38,6 +38,9 @@ export class ManagedCluster implements ClusterSite {
     this.context = context;
     this.access = new ClusterAccess(context, surroundings.team?.user);
     this.access.own.healthRules = recentHealthRules;
+    this.access.watches.onOutage = () => {
+      if (surroundings.resident && this.#sighting.status === 'reachable') void this.check();
+    };
     this.#surroundings = surroundings;
     this.#onChange = onChange;
     this.addons = new ClusterAddons(this, surroundings, onChange);
