@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
 import { connect, createServer } from 'node:net';
 import { delimiter, join } from 'node:path';
@@ -158,4 +158,27 @@ test.concurrent.each([
   [['addons', 'frobnicate'], 'unknown command'],
 ])('davit %j ends with status 2 and says why', async (args, cause) => {
   expect(await davit.run(args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(cause) });
+});
+
+test('doctor passes an administrator, and names missing rights and a broken source', async () => {
+  expect(await davit.json(['doctor'])).toContainEqual(expect.objectContaining({ subject: 'rights', outcome: 'ok' }));
+
+  const token = (await kubectl(['create', 'token', 'default'])).trim();
+  const limited = davitFor(join(scratchFolder({ config: kubeconfig({ limited: { user: { token } } }) }), 'config'));
+  const folder = addonFolder('brief', [sample.configMap('brief')]);
+  await limited.succeed(['sources', 'add', 'gone', folder]);
+  rmSync(folder, { recursive: true });
+  const { status, stdout } = await limited.run(['doctor']);
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/rights +problem .*create addons\.davit\.dev/);
+  expect(stdout).toMatch(/source gone +problem/);
+});
+
+test.each([
+  [['addons', 'en'], 'enable'],
+  [['addons', 'enable', 'metrics-'], 'metrics-server'],
+  [['addons', 'disable', '--delete'], '--delete-data'],
+  [['addons', 'list', '--context', ''], context],
+])('the shell completes %j', async (words, word) => {
+  expect(await davit.succeed(['complete', '--', ...words])).toBe(`${word}\n`);
 });

@@ -3,6 +3,7 @@ import { Permissions } from '@davit/kube';
 import { installedProgram, type ProgramName } from '@davit/sandbox';
 import type { ManagedCluster } from '../clusters/managed-cluster.ts';
 import type { Fleet } from '../fleet.ts';
+import { Sources } from '../sources/index.ts';
 
 export interface Check {
   subject: string;
@@ -88,5 +89,9 @@ async function programCheck([name, purpose]: (typeof PROGRAMS)[number]): Promise
 }
 
 async function sourceChecks(fleet: Fleet): Promise<Check[]> {
-  return [{ subject: 'sources', outcome: 'ok', message: `${(await fleet.catalog.list()).length} addons` }];
+  return (await fleet.services.get(Sources).list()).map(({ name, problems }) => ({
+    subject: `source ${name}`,
+    outcome: problems.length > 0 ? 'problem' : 'ok',
+    message: problems.join(' '),
+  }));
 }
