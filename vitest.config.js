@@ -4,8 +4,8 @@ export default defineConfig({
   test: {
     include: ['{packages,apps}/*/{src,conformance}/**/*.test.ts', 'e2e/cli/**/*.test.ts'],
     globalSetup: 'e2e/fetch-programs.js',
-    // Many files start a control plane of their own, which keeps a core busy.
-    maxWorkers: 2,
+    // Many files start a control plane of their own, and more than three would starve each other on two cores.
+    maxWorkers: 3,
     testTimeout: 120_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 60_000, interval: 100 } },
