@@ -1,4 +1,4 @@
-import { LiveReader, type SharedWatches } from '@davit/kube';
+import { KubeError, LiveReader, type SharedWatches } from '@davit/kube';
 import type { KubeObject } from '@davit/manifest';
 import { VerdictHistory } from '@davit/operators';
 
@@ -19,6 +19,7 @@ interface OpenView extends View {
 }
 
 const IDLE_MS = 45_000;
+const AFTER_OUTAGE_MS = 2000;
 const ROLL_CALL_MS = 15_000;
 
 /**
@@ -56,6 +57,11 @@ export class Views {
       const answer = await compute(view);
       if (view.reads === 1) view.reader.releaseUnused();
       return answer;
+    } catch (error) {
+      // The read may have failed on something that this view does not watch, whose recovery nobody would announce.
+      if (error instanceof KubeError && error.passing)
+        view.announcement ??= setTimeout(() => this.#announce(topic), AFTER_OUTAGE_MS).unref();
+      throw error;
     } finally {
       if (--view.reads === 0) this.#awaitReaders(key, view);
     }
