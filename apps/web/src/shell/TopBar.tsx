@@ -37,9 +37,9 @@ export function TopBar({
           <Logo className="size-6" />
           <span className="text-lg font-semibold tracking-tight max-sm:hidden">davit</span>
         </Link>
-        <nav aria-label="Sections" className="flex min-w-0 items-center gap-1 max-sm:overflow-x-auto">
+        <nav aria-label="Sections" className="flex min-w-0 items-center max-sm:overflow-x-auto sm:gap-1">
           {sections.map(({ label, link }) => (
-            <Link key={label} {...link} className={`${control} font-medium`}>
+            <Link key={label} {...link} className={`${control} font-medium max-sm:px-1.5 max-sm:text-xs`}>
               {label}
             </Link>
           ))}
