@@ -16,17 +16,17 @@ async function photograph(page, link) {
   }
 
   await page.goto(link);
-  await page.getByRole('link', { name: 'sandbox-1' }).click();
+  await page.getByRole('link', { name: 'sandbox-1' }).first().click();
   for (const name of ['storage-provisioner', 'metrics-server', 'ingress', 'dashboard']) {
-    await page.getByRole('switch', { name }).click();
+    await page.getByRole('switch', { name, exact: true }).click();
     await button(`Enable ${name} on`).click();
     await page.getByRole('heading', { name: 'Healthy' }).waitFor();
     await toAddons();
   }
-  await page.getByRole('link', { name: 'metrics-server' }).waitFor();
+  await page.getByRole('link', { name: 'metrics-server', exact: true }).waitFor();
   await save('addons');
 
-  await page.getByRole('link', { name: 'metrics-server' }).click();
+  await page.getByRole('link', { name: 'metrics-server', exact: true }).click();
   await page.getByRole('link', { name: 'Settings' }).click();
   await page.getByLabel('Replicas').fill('2');
   await page.getByLabel('Resolution').fill('30');
