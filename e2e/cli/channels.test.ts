@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { davitFor, scratchFolder, startTestCluster } from '@davit/testbed';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { served } from './workbench.ts';
 
 let cluster;
 let davit;
@@ -239,4 +240,26 @@ test('--interval follows a channel, and /readyz says how the last round went', a
   expect(await readiness()).toBe(200);
   run.child.kill('SIGTERM');
   expect((await run.ended).status).toBe(0);
+});
+
+test('repair is suspended while kOps has recorded another release', async () => {
+  const { kubectl, get } = cluster;
+  const annotation = 'addons.k8s.io/contested';
+  const channel = newChannel();
+  channel.publish({ name: 'contested', objects: [configMap('contested', {}, { by: 'davit' })] });
+  await channel.apply();
+  await davit.succeed(['addons', 'repair', 'contested', 'on']);
+  const ours = (await get('namespace', 'kube-system')).metadata.annotations[annotation];
+  const record = (value) => kubectl(['annotate', '--overwrite', 'namespace', 'kube-system', `${annotation}=${value}`]);
+  await record(ours.replace('"one"', '"two"'));
+  await kubectl(['patch', 'configmap', 'contested', '-p', '{"data":{"by":"kops"}}']);
+
+  await using _server = await served(davit);
+  await expect.poll(async () => (await get('addon', 'contested')).status.sync).toBe('Drifted');
+  const { objects } = await davit.json(['addons', 'status', 'contested']);
+  expect(objects.map(({ reason }) => reason)).toContainEqual(expect.stringContaining('repair is suspended'));
+  expect((await get('configmap', 'contested')).data.by).toBe('kops');
+
+  await record(ours);
+  await expect.poll(async () => (await get('configmap', 'contested')).data.by).toBe('davit');
 });
