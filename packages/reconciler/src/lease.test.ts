@@ -38,6 +38,14 @@ test.concurrent('holders take turns, though every third write loses its answer',
   expect(await bench.live()).toBeUndefined();
 });
 
+test.concurrent('one whose creation lost its answer is kept, not made again', async () => {
+  using bench = await leaseBehindProxy('unanswered');
+  let writes = 0;
+  bench.proxy.intercept = ({ isWrite }) => (isWrite && writes++ % 3 === 0 ? { drop: 'after' } : undefined);
+  expect(await bench.lease().hold(async () => 'worked', { signal })).toBe('worked');
+  expect(bench.proxy.writes.map(({ method }) => method)).toEqual(['POST', 'PATCH', 'DELETE']);
+});
+
 test.concurrent('one that was taken just as the wait was given up is released', async () => {
   using bench = await leaseBehindProxy('abandoned');
   const stop = new AbortController();

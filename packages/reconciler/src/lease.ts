@@ -51,11 +51,7 @@ export class Lease {
     let deadline = loseAfter(since);
     const renew = async () => {
       const askedAt = performance.now();
-      const change = [
-        { op: 'test', path: '/spec/holderIdentity', value: identity },
-        { op: 'replace', path: '/spec/renewTime', value: microTime() },
-      ];
-      await this.#client.patch(this.#ref, 'json', change, { signal });
+      await this.#renew(identity, signal);
       clearTimeout(deadline);
       if (!signal.aborted) deadline = loseAfter(askedAt);
     };
@@ -71,6 +67,14 @@ export class Lease {
     });
   }
 
+  #renew(identity: string, signal: AbortSignal): Promise<KubeObject> {
+    const change = [
+      { op: 'test', path: '/spec/holderIdentity', value: identity },
+      { op: 'replace', path: '/spec/renewTime', value: microTime() },
+    ];
+    return this.#client.patch(this.#ref, 'json', change, { signal });
+  }
+
   /** Takes over by deleting and creating, so that the UID tells one holder's Lease from the next. */
   async #acquire(identity: string, signal: AbortSignal): Promise<{ uid: string | undefined; askedAt: number }> {
     const { apiVersion, kind, ...metadata } = this.#ref;
@@ -83,9 +87,15 @@ export class Lease {
       if (!hasStatus(error, 409)) throw error;
     }
     const lease = await this.#client.get(this.#ref);
-    if (lease) {
+    if (lease && holderOf(lease) === identity) {
+      // An earlier request made it, and the answer was lost. Making it anew would risk the same again.
+      const renewed = await this.#renew(identity, signal).catch((error: unknown) => {
+        if (!hasStatus(error, 404, 422)) throw error;
+      });
+      if (renewed && performance.now() - askedAt < GIVE_UP_AFTER_MS) return { uid: renewed.metadata.uid, askedAt };
+    } else if (lease) {
       const holder = holderOf(lease);
-      const abandoned = holder === identity || isKnownDead(holder) || this.#hasExpired(lease);
+      const abandoned = isKnownDead(holder) || this.#hasExpired(lease);
       if (!abandoned) throw new NotYet(`Waiting for ${holder}, which is working on it.`);
       const { uid, resourceVersion } = lease.metadata;
       await this.#client.delete(this.#ref, { uid, resourceVersion, signal }).catch((error: unknown) => {
