@@ -1,7 +1,7 @@
+import { isRecord } from '@davit/api/client';
 import { messageOf } from '@davit/api/client';
 import { dump, load } from 'js-yaml';
 import { type ComponentProps, useState } from 'react';
-import { isRecord } from './schema.ts';
 
 interface YamlInputProps extends Omit<ComponentProps<'textarea'>, 'value' | 'onChange'> {
   /** Read once: from then on the text is the user's. */

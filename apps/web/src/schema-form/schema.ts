@@ -1,9 +1,7 @@
+import { isRecord } from '@davit/api/client';
+
 /** A JSON Schema. An addon's author wrote it, so no keyword is trusted to have the right type. */
 export type Schema = Record<string, unknown>;
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 export function asRecord(value: unknown): Record<string, unknown> {
   return isRecord(value) ? value : {};

@@ -1,4 +1,4 @@
-import { type AddonInfo, type AddonSettings, DavitError, isRecord, listAt, recordAt, stringAt } from '@davit/api';
+import { type AddonInfo, type AddonSettings, DavitError, listAt, recordAt } from '@davit/api';
 import { type KubeObject, parseObjects, renderObjects } from '@davit/manifest';
 import type { AddonFile } from '../addon-files.ts';
 import { finishImages } from '../images.ts';
@@ -52,11 +52,6 @@ function prepareForCluster(object: KubeObject, addon: string): void {
   for (const webhook of [recordAt(object, 'spec', 'conversion', 'webhook'), ...listAt(object, 'webhooks')]) {
     const clientConfig = recordAt(webhook, 'clientConfig');
     if (clientConfig.caBundle === BLANK_CERTIFICATE) delete clientConfig.caBundle;
-  }
-  // registry-creds lists a variable twice, which only minikube's client-side apply lets pass.
-  for (const container of listAt(object, 'spec', 'template', 'spec', 'containers').filter(isRecord)) {
-    const byName = new Map(listAt(container, 'env').map((variable) => [stringAt(variable, 'name'), variable]));
-    if (byName.size > 0) container.env = [...byName.values()];
   }
 }
 

@@ -1,9 +1,10 @@
+import { isRecord } from '@davit/api/client';
 import type { GcePreview } from '@davit/api';
 import { dump } from 'js-yaml';
 import { Plus, X } from 'lucide-react';
 import { useState } from 'react';
 import { SchemaFields } from '../../schema-form/SchemaFields.tsx';
-import { asList, asRecord, isRecord } from '../../schema-form/schema.ts';
+import { asList, asRecord } from '../../schema-form/schema.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Loading } from '../../ui/QueryView.tsx';
 
