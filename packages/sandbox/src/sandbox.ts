@@ -15,6 +15,8 @@ interface SandboxOptions extends SlowStepOptions {
   webhooks?: WebhookStandIn;
   /** The data need not survive a power cut, which makes writes faster. */
   disposable?: boolean;
+  /** A folder with the three programs of another release of Kubernetes. */
+  kubernetesFolder?: string;
 }
 
 export interface Sandbox extends SandboxAddress {
@@ -54,7 +56,7 @@ export async function startSandbox(options: SandboxOptions): Promise<Sandbox> {
   try {
     options.signal?.throwIfAborted();
     const { signal } = ending;
-    const programs = await findControlPlane({ onProgress, signal });
+    const programs = await findControlPlane({ onProgress, signal }, options.kubernetesFolder);
     onProgress?.(`Starting ${contexts.join(', ')}`);
     // Certificates and the simulation are slow to load, and most commands need neither.
     const { startCluster } = await import('./cluster/cluster.ts');

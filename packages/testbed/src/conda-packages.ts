@@ -2,3 +2,10 @@ export const TOFU_PACKAGES = ['opentofu=1.11.5', 'terraform-provider-google=7.33
 /** For the Compute API's discovery document, which it ships. */
 export const DISCOVERY_PACKAGES = ['google-api-python-client=2.193.0'];
 export const S3_PACKAGES = ['seaweedfs'];
+export const HELM_3_PACKAGES = ['kubernetes-helm=3.14.4'];
+/** The oldest release that the README claims. */
+export const OLDEST_KUBERNETES = '1.29.4';
+
+export function kubernetesPackages(release: string): string[] {
+  return [`kubernetes-server=${release}`];
+}

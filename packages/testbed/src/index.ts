@@ -7,4 +7,4 @@ export { startTestCluster, type TestCluster } from './test-cluster.ts';
 export { davitFor } from './davit.ts';
 export { addonFolder, manifestText, sample } from './sample-objects.ts';
 export { type Fault, type FaultProxy, type ProxiedRequest, startFaultProxy } from './fault-proxy.ts';
-export { DISCOVERY_PACKAGES, S3_PACKAGES, TOFU_PACKAGES } from './conda-packages.ts';
+export * from './conda-packages.ts';

@@ -1,5 +1,7 @@
 import { rm } from 'node:fs/promises';
-import { startSandbox, type WebhookStandIn } from '@davit/sandbox';
+import { join } from 'node:path';
+import { condaEnvironment, startSandbox, type WebhookStandIn } from '@davit/sandbox';
+import { kubernetesPackages } from './conda-packages.ts';
 import { type Kubectl, kubectlFor } from './kubectl.ts';
 import { scratchFolder } from './scratch-folder.ts';
 
@@ -13,10 +15,20 @@ export interface TestCluster extends Kubectl {
   stop(this: void): Promise<void>;
 }
 
-/** A new, empty sandbox cluster. Admission webhooks are called only if `webhooks` is there to answer them. */
-export async function startTestCluster({ webhooks }: { webhooks?: WebhookStandIn } = {}): Promise<TestCluster> {
+interface ClusterOptions {
+  /** Admission webhooks are called only if this is there to answer them. */
+  webhooks?: WebhookStandIn;
+  /** A release that conda-forge has, in place of the sandbox's own. */
+  kubernetes?: string;
+}
+
+/** A new, empty sandbox cluster. `DAVIT_TEST_KUBERNETES` runs any test on another release. */
+export async function startTestCluster(options: ClusterOptions = {}): Promise<TestCluster> {
+  const { webhooks } = options;
+  const release = process.env.DAVIT_TEST_KUBERNETES || options.kubernetes;
+  const kubernetesFolder = release && join(await condaEnvironment(kubernetesPackages(release)), 'bin');
   const directory = scratchFolder();
-  const sandbox = await startSandbox({ directory, clusters: 1, webhooks, disposable: true });
+  const sandbox = await startSandbox({ directory, clusters: 1, webhooks, disposable: true, kubernetesFolder });
   const [cluster] = sandbox.clusters;
   const [context] = sandbox.contexts;
   if (!cluster || !context) throw new Error('The sandbox started no cluster.');

@@ -8,12 +8,16 @@ import type { ClusterState } from './state.ts';
 
 export type Component = 'etcd' | 'kube-apiserver' | 'kube-controller-manager' | 'kube-scheduler';
 
-export async function findControlPlane(options: SlowStepOptions): Promise<Record<Component, string>> {
+export async function findControlPlane(
+  options: SlowStepOptions,
+  kubernetesFolder?: string,
+): Promise<Record<Component, string>> {
+  const find = async (name: Component) => (kubernetesFolder ? join(kubernetesFolder, name) : findProgram(name, options));
   return {
     etcd: await findProgram('etcd', options),
-    'kube-apiserver': await findProgram('kube-apiserver', options),
-    'kube-controller-manager': await findProgram('kube-controller-manager', options),
-    'kube-scheduler': await findProgram('kube-scheduler', options),
+    'kube-apiserver': await find('kube-apiserver'),
+    'kube-controller-manager': await find('kube-controller-manager'),
+    'kube-scheduler': await find('kube-scheduler'),
   };
 }
 
