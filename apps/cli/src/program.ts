@@ -15,6 +15,7 @@ import { addRollouts } from './commands/rollouts.ts';
 import { addTakeover } from './commands/takeover.ts';
 import { addCompletion } from './commands/completion.ts';
 import { addDoctor } from './commands/doctor.ts';
+import { addExampleFiles } from './commands/examples.ts';
 import { addExamples } from './help-examples.ts';
 import { VERSION } from './invocation.ts';
 
@@ -44,6 +45,7 @@ export function createProgram(): Command {
   addOpenshift(program);
   addGce(program);
   addRollouts(program);
+  addExampleFiles(program);
   addDoctor(program);
   addCompletion(program);
   addExamples(program);

@@ -5,5 +5,5 @@ export { mergeValues } from './addons/settings.ts';
 export type { ManagedCluster } from './clusters/managed-cluster.ts';
 export { Fleet, SANDBOX_CLUSTERS } from './fleet.ts';
 export { launchToken } from './launch-token.ts';
-export { sandboxFolder } from './locations.ts';
+export { examplePath, sandboxFolder } from './locations.ts';
 export { resumeBackgroundWork } from './background-work.ts';

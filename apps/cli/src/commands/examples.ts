@@ -1,0 +1,25 @@
+import { cp, readdir } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { DavitError, messageOf } from '@davit/api';
+import { examplePath } from '@davit/fleet';
+import type { Command } from 'commander';
+import { Invocation } from '../invocation.ts';
+
+export function addExampleFiles(program: Command): void {
+  program
+    .command('examples')
+    .description('copy the example files that the help and the manual use; overwrites nothing')
+    .argument('[folder]', 'where to put them', 'examples')
+    .action((folder: string, _flags: unknown, command: Command) =>
+      Invocation.run(command, async (invocation) => {
+        const examples = await readdir(examplePath());
+        await cp(examplePath(), folder, { recursive: true, force: false }).catch((error: unknown) => {
+          throw new DavitError('invalid-input', `The examples cannot be copied to ${folder}: ${messageOf(error)}`);
+        });
+        invocation.show(
+          { folder: resolve(folder), examples },
+          () => `The examples are in ${resolve(folder)}: ${examples.join(', ')}.`,
+        );
+      }),
+    );
+}
