@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['{packages,apps}/*/{src,conformance}/**/*.test.ts', 'e2e/cli/**/*.test.ts'],
+    include: ['{packages,apps}/*/{src,conformance}/**/*.test.ts', 'e2e/{cli,formats,manual}/**/*.test.ts'],
     globalSetup: 'e2e/fetch-programs.js',
     // Many files start a control plane of their own, and more than three would starve each other on two cores.
     maxWorkers: 3,

@@ -1,7 +1,18 @@
-import { condaEnvironment, DISCOVERY_PACKAGES, program, S3_PACKAGES, TOFU_PACKAGES } from '@davit/testbed';
+import {
+  condaEnvironment,
+  DISCOVERY_PACKAGES,
+  HELM_3_PACKAGES,
+  kubernetesPackages,
+  OLDEST_KUBERNETES,
+  program,
+  S3_PACKAGES,
+  TOFU_PACKAGES,
+} from '@davit/testbed';
 
 /** Before any test, so that no test's time limit has to cover a download. */
 export default async function fetchPrograms() {
   for (const name of ['etcd', 'kube-apiserver', 'kubectl', 'helm', 'kustomize']) await program(name);
-  for (const packages of [TOFU_PACKAGES, DISCOVERY_PACKAGES, S3_PACKAGES]) await condaEnvironment(packages);
+  const oldest = kubernetesPackages(OLDEST_KUBERNETES);
+  for (const packages of [TOFU_PACKAGES, DISCOVERY_PACKAGES, S3_PACKAGES, HELM_3_PACKAGES, oldest])
+    await condaEnvironment(packages);
 }

@@ -11,3 +11,4 @@ export { SharedWatches, type Subscription } from './shared-watches.ts';
 export { eventSummary, podSummary, readLog } from './activity.ts';
 export { type Lister, namespaceBehind, podsOf, relatedTo } from './related.ts';
 export type { ListSoFar, WatchQuery } from './watch.ts';
+export { outboundConnection, outboundFetch } from './outbound.ts';
