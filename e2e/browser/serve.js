@@ -27,6 +27,7 @@ export async function serve(home, flags, port = 0) {
     origin: link.origin,
     port: Number(link.port),
     token: link.searchParams.get('token'),
+    pid: child.pid,
     async stop() {
       child.kill('SIGINT');
       await exited;
