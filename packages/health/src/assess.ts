@@ -1,7 +1,8 @@
 import { listAt, stringAt } from '@davit/api';
 import { assessBuiltIn } from './built-in/kinds.ts';
 import { conditionOf } from './conditions.ts';
-import { assessByConvention, requestedPause } from './custom/conventions.ts';
+import { assessByConvention } from './custom/conventions.ts';
+import { requestedPause } from './custom/requested-pause.ts';
 import { assessByRules, type HealthRule } from './custom/rule.ts';
 import { SHIPPED_RULES } from './custom/shipped-rules.ts';
 import { isStale, isTerminating } from './metadata.ts';

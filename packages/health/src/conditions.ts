@@ -1,4 +1,4 @@
-import { fieldAt, listAt, stringAt } from '@davit/api';
+import { fieldAt, listAt, recordAt, stringAt } from '@davit/api';
 
 export interface Condition {
   type: string;
@@ -15,8 +15,10 @@ export interface Condition {
 
 /** The conditions of one status, which may be an object's own or a part of it. */
 export function conditionsIn(status: unknown): Condition[] {
-  return listAt(status, 'conditions').map((entry) => ({
-    type: stringAt(entry, 'type') ?? '',
+  const listed = listAt(status, 'conditions').map((entry) => ['', entry] as const);
+  // A few controllers keep a map by type instead of a list.
+  return [...listed, ...Object.entries(recordAt(status, 'conditions'))].map(([key, entry]) => ({
+    type: stringAt(entry, 'type') ?? key,
     status: truthOf(fieldAt(entry, 'status')),
     reason: stringAt(entry, 'reason') ?? '',
     message: stringAt(entry, 'message') ?? '',
@@ -42,7 +44,7 @@ export function timeAt(value: unknown, ...path: string[]): number {
   return Date.parse(stringAt(value, ...path) ?? '') || 0;
 }
 
-function truthOf(status: unknown): Condition['status'] {
+export function truthOf(status: unknown): Condition['status'] {
   const word = typeof status === 'string' ? status.toLowerCase() : status;
   if (word === 'true' || word === true) return 'True';
   return word === 'false' || word === false ? 'False' : 'Unknown';

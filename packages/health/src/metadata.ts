@@ -1,5 +1,5 @@
 import { fieldAt, numberAt, type ObjectRef, stringAt } from '@davit/api';
-import { generationAt } from './conditions.ts';
+import { conditionOf, generationAt } from './conditions.ts';
 
 export function refOf(object: unknown): ObjectRef {
   const namespace = stringAt(object, 'metadata', 'namespace');
@@ -33,5 +33,8 @@ export function isTerminating(object: unknown): boolean {
 /** Whether the status is known to describe an earlier spec. */
 export function isStale(object: unknown): boolean {
   const observed = generationAt(object, 'status', 'observedGeneration');
-  return observed !== undefined && observed < (numberAt(object, 'metadata', 'generation') ?? 0);
+  const generation = numberAt(object, 'metadata', 'generation') ?? 0;
+  if (observed === undefined || observed >= generation) return false;
+  // Some controllers record a generation only once it has worked, and date their failures in the condition.
+  return conditionOf(object, 'Ready', 'False')?.generation !== generation;
 }

@@ -1,55 +1,100 @@
 import type { Condition } from '../conditions.ts';
 import { type Verdict, verdict } from '../verdict.ts';
-import { toneOf, wordsOf } from './vocabulary.ts';
+import { isDenial, isLastingFailure, isOutrightFailure, toneOf, wordsOf } from './vocabulary.ts';
 
 /** Types that speak for the whole object, the most telling first. */
 const SUMMARIES = ['ready', 'available', 'healthy', 'succeeded'];
+/** Types that even `Ready=True` does not overrule. */
+const VITAL = /^(available|healthy|valid|synced|accepted)$/;
 /** Outcomes rather than states: False means that it was tried and did not work. */
 const OUTCOME = /\b(accepted|admitted|valid|validated|resolved refs|compliant|succeeded|success(ful)?|synced)$/;
-/** Beside `Ready=True`, any other participle (`Replicating`, `Streaming`) is the object's everyday work. */
-const CHANGE = /\b(progress\w*|reconciling|pending|updating|upgrading|rolling|scaling|resizing|restarting|issuing)\b/;
+/** Once the object is up, any other participle (`Replicating`, `Streaming`) is its everyday work. */
+const CHANGE =
+  /\b(progress\w*|reconciling|pending|updating|upgrading|rolling|scaling|resizing|restarting|issuing|replacing|remediating|outdated|unavailable)\b/;
 /** Advice and capabilities: either value is normal. */
-const ADVICE = /\b(warnings?|deprecated|upgradeable|(up(grade|date)s?) available)\b/;
-/** Work that is idle or over when False. */
-const ACTIVITY = /^(active|running)$/;
+const ADVICE =
+  /\b(warnings?|advisory|deprecated|supported|migratable|upgradeable|retrieved updates|(up(grade|date)s?) available)\b/;
+/** Work that is idle or over when False, or a feature that is off. */
+const OPTIONAL = /^(active|running|idle|open|in use)$|\benabled$/;
+/** Steps on the way, which stay True ever after. */
+const MILESTONE = /\b(scheduled|started|submitted|launched|initialized)$/;
 
-/** What a list of conditions says, the most telling first. */
-export function conditionFindings(all: Condition[]): Verdict[] {
-  // A few controllers append to the list instead of updating it.
-  const conditions = [...new Map(all.map((condition) => [condition.type, condition])).values()].filter(
-    ({ type }) => !ADVICE.test(wordsOf(type)),
-  );
+/** What the rest of the status says. */
+interface Setting {
+  isReady: boolean;
+  /** Ready, or in a good phase. */
+  isUp: boolean;
+  /** Under way or paused, so that what is not there yet is no fault. */
+  isExcused: boolean;
+}
+
+/** What a list of conditions says, the most telling first. `states` is what the phase beside it says. */
+export function conditionFindings(all: Condition[], states: Verdict[]): Verdict[] {
+  const conditions = current(all).filter(({ type }) => !ADVICE.test(wordsOf(type)));
   const summary = SUMMARIES.map((name) => conditions.find(({ type }) => wordsOf(type) === name)).find(Boolean);
-  const isBusy = conditions.some(isWorkUnderWay);
+  const phases = new Set(states.map(({ health }) => health));
+  const isReady = summary?.status === 'True';
+  const setting = {
+    isReady,
+    isUp: isReady || phases.has('Healthy'),
+    isExcused: conditions.some(isWorkUnderWay) || phases.has('Progressing') || phases.has('Suspended'),
+  };
+  const last = conditions.at(-1);
+  if (last && !setting.isUp && conditions.every(isBareMilestone)) {
+    return [verdict('Progressing', `Waiting for what follows ${last.type}`, last.message)];
+  }
   const others = conditions.filter((condition) => condition !== summary);
   return [
-    summary && summaryFinding(summary, isBusy),
-    ...others.map((condition) => detailFinding(condition, summary?.status === 'True', isBusy)),
+    summary && summaryFinding(summary, setting),
+    ...others.map((condition) => (condition.status === 'True' ? trueFinding : unmetFinding)(condition, setting)),
   ].filter((finding) => finding !== undefined);
 }
 
-function summaryFinding(condition: Condition, isBusy: boolean): Verdict {
+/** A few controllers append to the list instead of updating it. If they never write False, it is a log of phases. */
+function current(all: Condition[]): Condition[] {
+  const latest = [...new Map(all.map((condition) => [condition.type, condition])).values()];
+  const isLog = latest.length < all.length && all.every(({ status }) => status === 'True');
+  if (isLog) return [all.reduce((a, b) => (b.time >= a.time ? b : a))];
+  return latest.filter((condition) => !isOvertaken(condition, latest));
+}
+
+/** Some controllers leave `ReconcileError` True, and write a later `ReconcileSuccess` beside it. */
+function isOvertaken({ type, time }: Condition, all: Condition[]): boolean {
+  if (!type.endsWith('Error')) return false;
+  const success = type.replace(/Error$/, 'Success');
+  return all.some((other) => other.type === success && other.status === 'True' && other.time > time);
+}
+
+function summaryFinding(condition: Condition, { isExcused }: Setting): Verdict {
   if (condition.status === 'True') return report('Healthy', condition);
-  if (toneOf(condition.reason) === 'paused') return report('Suspended', condition);
-  return report(hasFailed(condition, isBusy) ? 'Degraded' : 'Progressing', condition);
+  // Approval often comes from another controller, within seconds.
+  if (toneOf(condition.reason) === 'paused' && !/approval/i.test(condition.reason)) {
+    return report('Suspended', condition);
+  }
+  return shortfall(condition, isExcused);
 }
 
-function detailFinding(condition: Condition, isReady: boolean, isBusy: boolean): Verdict | undefined {
-  const polarity = toneOf(condition.type);
+function unmetFinding(condition: Condition, { isReady, isUp, isExcused }: Setting): Verdict | undefined {
+  const type = wordsOf(condition.type);
+  const polarity = toneOf(type);
   const why = toneOf(condition.reason);
-  if (condition.status === 'True') return trueFinding(condition, isReady);
   if (polarity === 'failed' || polarity === 'paused' || polarity === 'absent') return undefined;
-  // A reason such as `Disabled` marks a feature that is switched off.
-  if (why === 'paused')
-    return /\bpaused\b/.test(wordsOf(condition.reason)) ? report('Suspended', condition) : undefined;
-  const isGoal = polarity === 'good' && !ACTIVITY.test(wordsOf(condition.type));
-  if (why === 'failed' && (polarity === 'good' || !isReady)) return report('Degraded', condition);
-  if (isReady || polarity === 'working') return undefined;
-  if (isGoal) return report(hasFailed(condition, isBusy) ? 'Degraded' : 'Progressing', condition);
-  return why === 'working' ? report('Progressing', condition) : undefined;
+  if (isReady && condition.severity === 'Info') return undefined;
+  // A reason such as `Disabled` marks a feature that is switched off, unless the feature is the object's whole work.
+  if (why === 'paused') {
+    const isWhole = /\bpaused\b/.test(wordsOf(condition.reason)) || (!isUp && /^(active|running)$/.test(type));
+    return isWhole ? report('Suspended', condition) : undefined;
+  }
+  if (why === 'failed' && (polarity === 'good' || !isReady || isOutrightFailure(condition.reason))) {
+    return shortfall(condition, isExcused);
+  }
+  if (isReady) return condition.status === 'False' && VITAL.test(type) ? shortfall(condition, isExcused) : undefined;
+  if (polarity === 'working') return undefined;
+  if (polarity === 'good' && !OPTIONAL.test(type)) return shortfall(condition, isExcused);
+  return why === 'working' || (why === 'absent' && !isUp) ? shortfall(condition, isExcused) : undefined;
 }
 
-function trueFinding(condition: Condition, isReady: boolean): Verdict | undefined {
+function trueFinding(condition: Condition, { isReady, isUp }: Setting): Verdict | undefined {
   const type = wordsOf(condition.type);
   const why = toneOf(condition.reason);
   switch (toneOf(type)) {
@@ -57,33 +102,48 @@ function trueFinding(condition: Condition, isReady: boolean): Verdict | undefine
     case 'absent':
       return report('Degraded', condition);
     case 'paused':
-      return /\w disabled$/.test(type) ? undefined : report('Suspended', condition);
+      if (/\w disabled$/.test(type)) return undefined;
+      return report(why === 'failed' || why === 'absent' ? 'Degraded' : 'Suspended', condition);
     case 'working':
-      if (isReady && !CHANGE.test(type)) return undefined;
-      if (why === 'failed' || (type.startsWith('not ') && hasFailed(condition, false))) {
-        return report('Degraded', condition);
-      }
+      if ((isDenial(type) ? isReady : isUp) && !CHANGE.test(type)) return undefined;
+      if (why === 'failed' || (isDenial(type) && hasFailed(condition, false))) return report('Degraded', condition);
       return isWorkUnderWay(condition) ? report('Progressing', condition) : undefined;
     case 'good':
-      return report('Healthy', condition);
+      if (isOutrightFailure(condition.reason)) return report('Degraded', condition);
+      return report(isWorkUnderWay(condition) ? 'Progressing' : 'Healthy', condition);
     default:
+      if (!isReady && isOutrightFailure(condition.reason)) return report('Degraded', condition);
       return why === 'good' ? report('Healthy', condition) : undefined;
   }
 }
 
-/** `Progressing=True` with a reason such as `NewReplicaSetAvailable` or `Succeeded` is a settled state. */
-function isWorkUnderWay({ type, status, reason }: Condition): boolean {
-  const isMilestone = /(Scheduled|Started|Submitted)$/.test(type);
-  return status === 'True' && toneOf(type) === 'working' && !isMilestone && toneOf(reason) !== 'good';
+function isWorkUnderWay({ type, status, reason, message }: Condition): boolean {
+  if (status !== 'True') return false;
+  // It may be the controller that is running, and then the message names its task.
+  if (type === 'Running') return reason === type && /^\w+ing \w/.test(message);
+  // `Progressing=True` is settled with `NewReplicaSetAvailable` or `Succeeded`, but not with `ReplicaSetUpdated`.
+  const isSettled = toneOf(reason) === 'good' && !/Set(Created|Updated)$/.test(reason);
+  return toneOf(type) === 'working' && !MILESTONE.test(wordsOf(type)) && !isSettled;
+}
+
+function isBareMilestone({ type, status, reason }: Condition): boolean {
+  return status === 'True' && MILESTONE.test(wordsOf(type)) && (reason === type || toneOf(reason) === undefined);
+}
+
+function shortfall(condition: Condition, isExcused: boolean): Verdict {
+  return report(hasFailed(condition, isExcused) ? 'Degraded' : 'Progressing', condition);
 }
 
 /** A condition that is not True is passing, unless something in it says that it failed. */
-function hasFailed(condition: Condition, isBusy: boolean): boolean {
+function hasFailed(condition: Condition, isExcused: boolean): boolean {
   if (condition.severity === 'Info') return false;
+  if (condition.severity === 'Error') return true;
+  if (condition.status === 'Unknown') return isOutrightFailure(condition.reason);
   const why = toneOf(condition.reason);
-  if (condition.severity === 'Error' || why === 'failed') return true;
-  if (condition.status === 'Unknown' || isBusy) return false;
+  if (why === 'failed') return !isExcused || condition.reason !== 'Unhealthy';
+  if (isExcused) return false;
   const isOutcome = OUTCOME.test(wordsOf(condition.type));
+  if (isDenial(condition.reason) && isLastingFailure(condition.message)) return true;
   // `Accepted=False` with the reason `NotAccepted` only repeats itself.
   if (why === 'working') return isOutcome && condition.reason.endsWith(`Not${condition.type}`);
   const told = toneOf(condition.message);

@@ -1,8 +1,9 @@
-import { isRecord, numberAt, stringAt } from '@davit/api';
-import { conditionsIn } from '../conditions.ts';
-import { STALE, type Verdict, verdict } from '../verdict.ts';
-import { conditionFindings } from './condition-findings.ts';
-import { type Tone, toneOf, wordsOf } from './vocabulary.ts';
+import { stringAt } from '@davit/api';
+import { truthOf } from '../conditions.ts';
+import { type Verdict, verdict } from '../verdict.ts';
+import { isDenial, isLastingFailure, type Tone, toneOf, wordsOf } from './vocabulary.ts';
+
+type Status = Record<string, unknown>;
 
 const HEALTH_OF: Record<Tone, Verdict['health']> = {
   failed: 'Degraded',
@@ -11,29 +12,39 @@ const HEALTH_OF: Record<Tone, Verdict['health']> = {
   absent: 'Progressing',
   good: 'Healthy',
 };
-const OWN_STATE = /^((current|overall) )?(phase|state|status|health)$/;
-const ANY_STATE = /\b(phase|state|status|health|compliant)$/;
-const ERROR = /^(errors?|(err|error|failure) (msg|message|reason))$/;
+const OWN_STATE = /^((current|overall|health) )?(phase|state|status|health|result)$/;
+const ANY_STATE = /^(?!(initial|previous|desired|target) ).*\b(phase|state|status|health|result|compliant)$/;
+/** A light that is not green is to be expected while work is under way. */
+const LIGHT = /^(red|yellow|unhealthy)$/;
+const ERROR = /^(errors?|(err|error|failure|failed) (msg|message|reason))$/;
+/** `lastError` and its like are not always cleared. */
+const ANY_ERROR = /\berror(s| message)?$/;
+const READY_FLAG = /^(is )?(ready( to use)?|healthy|available|valid|applied|created|registered|synced|reconciled)$/;
+const PAUSE_FLAG = /^(paused|suspended|hibernated)$/;
 const OUTCOME_FLAGS = ['pass', 'passed', 'success', 'succeeded'];
-/** Records of the past and copies of other objects, which say nothing about this one now. */
-const NOT_NOW = /\b(history|last|previous|timestamps?|spec|conditions|at provider)\b/;
-const DEEPEST = 3;
+const UNREADY = verdict('Progressing', 'Waiting for it to become ready');
 
 /** What `phase`, `state`, `health` and their like say, and a `ready` flag. */
-export function stateFindings(status: Record<string, unknown>): Verdict[] {
+export function stateFindings(status: Status): Verdict[] {
   const states = Object.entries(status).flatMap(([key, value]) =>
     (typeof value === 'number' || (typeof value === 'string' && value !== '')) && ANY_STATE.test(wordsOf(key))
-      ? [{ key, value: String(value) }]
+      ? [{ name: wordsOf(key), value: String(value) }]
       : [],
   );
-  const own = states.filter(({ key }) => OWN_STATE.test(wordsOf(key)));
-  const findings = (own.length > 0 ? own : states).map(({ key, value }) => {
-    const tone = /\bwarn(ing)?$/.test(wordsOf(value)) ? 'failed' : toneOf(value);
-    const detail = tone === 'good' ? undefined : (stringAt(status, 'message') ?? stringAt(status, 'reason'));
-    return verdict(tone ? HEALTH_OF[tone] : 'Unknown', `Its ${wordsOf(key)} is ${value}`, detail);
+  const own = states.filter(({ name, value }) => OWN_STATE.test(name) && toneOf(value));
+  const isBusy = own.some(({ value }) => toneOf(value) === 'working' && !isDenial(value));
+  const message = messageOf(status);
+  const heard = states.filter(({ name }) => own.length === 0 || OWN_STATE.test(name));
+  const findings = heard.map(({ name, value }) => {
+    const tone = isDenial(value) && isLastingFailure(message) ? 'failed' : stateTone(value, isBusy);
+    const detail = tone === 'good' ? undefined : message;
+    return verdict(tone ? HEALTH_OF[tone] : 'Unknown', `Its ${name} is ${value}`, detail);
   });
   if (status.ready === true) findings.push(verdict('Healthy', 'It is ready'));
-  if (status.ready === false) findings.push(verdict('Progressing', 'Waiting for it to become ready'));
+  if (status.ready === false) {
+    const hasFailed = !isBusy && isLastingFailure(message);
+    findings.push(hasFailed ? verdict('Degraded', 'It is not ready', message) : UNREADY);
+  }
   const hasEnded = findings.some(({ health }) => health === 'Healthy');
   // A check can run to its end and still not pass.
   const outcome = OUTCOME_FLAGS.find((flag) => status[flag] === false);
@@ -41,47 +52,35 @@ export function stateFindings(status: Record<string, unknown>): Verdict[] {
   return findings;
 }
 
-export function errorFindings(status: Record<string, unknown>): Verdict[] {
+function stateTone(value: string, isBusy: boolean): Tone | undefined {
+  const words = wordsOf(value);
+  if (LIGHT.test(words)) return isBusy ? 'working' : 'failed';
+  return /\b(warn(ing)?|partial)$/.test(words) ? 'failed' : toneOf(value);
+}
+
+/** Flags such as `readyToUse` and `paused`. False is also the value before any work is done, so it is no failure. */
+export function flagFindings(status: Status, isAlone: boolean): Verdict[] {
   return Object.entries(status).flatMap(([key, value]) => {
-    if (!ERROR.test(wordsOf(key))) return [];
-    const first: unknown = Array.isArray(value) ? value[0] : value;
-    const message = typeof first === 'string' ? first : stringAt(first, 'message');
-    return message ? [verdict('Degraded', 'It reports an error', message)] : [];
+    if (value === true && PAUSE_FLAG.test(key)) return [verdict('Suspended', `It is ${key}`)];
+    const truth = truthOf(value);
+    if (!isAlone || truth === 'Unknown' || !READY_FLAG.test(wordsOf(key))) return [];
+    return [verdict(truth === 'True' ? 'Healthy' : 'Progressing', `Its flag ${key} is ${truth}`)];
   });
 }
 
-/** Counts of zero are often left out, so only those that are written are compared. */
-export function countFindings(object: unknown, status: Record<string, unknown>): Verdict[] {
-  const fields = Object.entries(status).map(([key, value]) => ({ name: wordsOf(key), value }));
-  const counts = (pattern: RegExp) =>
-    fields.flatMap(({ name, value }) => (typeof value === 'number' && pattern.test(name) ? [value] : []));
-  const wanted = counts(/^(desired|expected) /)[0] ?? numberAt(object, 'spec', 'replicas') ?? counts(/^replicas$/)[0];
-  const ready = counts(/^((number|current) )?(ready|available|healthy)( (replicas|instances|nodes|pods))?$/);
-  const tallies = wanted === undefined ? [] : ready.map((count) => [count, wanted]);
-  for (const { name, value } of fields) {
-    const fraction = typeof value === 'string' && /\bready\b/.test(name) && /^(\d+)\/(\d+)$/.exec(value);
-    if (fraction) tallies.push(fraction.slice(1).map(Number));
-  }
-  return tallies.map(([count = 0, total = 0]) =>
-    count < total
-      ? verdict('Progressing', `Waiting for its members: ${count} of ${total} ready`)
-      : verdict('Healthy', 'All its members are ready'),
-  );
+/** `isUnexplained`: nothing says that the object works or is being worked on, so a lesser sign of failure counts. */
+export function errorFindings(status: Status, isUnexplained: boolean): Verdict[] {
+  const messages = Object.entries(status).flatMap(([key, value]) => {
+    const name = wordsOf(key);
+    if (!ERROR.test(name) && !(isUnexplained && ANY_ERROR.test(name))) return [];
+    const first: unknown = Array.isArray(value) ? value[0] : value;
+    return (typeof first === 'string' ? first : stringAt(first, 'message')) || [];
+  });
+  const remark = messageOf(status);
+  if (isUnexplained && isLastingFailure(remark)) messages.push(remark);
+  return messages.map((message) => verdict('Degraded', 'It reports an error', message));
 }
 
-/** What the parts of a status say: a route's parents, a gateway's listeners, a stack's components. */
-export function partFindings(object: unknown, status: Record<string, unknown>, depth = 1): Verdict[] {
-  if (depth > DEEPEST) return [];
-  const generation = numberAt(object, 'metadata', 'generation') ?? 0;
-  return Object.entries(status)
-    .filter(([key]) => !NOT_NOW.test(wordsOf(key)))
-    .flatMap(([, value]) => value)
-    .filter(isRecord)
-    .flatMap((part) => {
-      const conditions = conditionsIn(part);
-      if (conditions.some((condition) => (condition.generation ?? generation) < generation)) {
-        return [STALE];
-      }
-      return [...conditionFindings(conditions), ...stateFindings(part), ...partFindings(object, part, depth + 1)];
-    });
+function messageOf(status: Status): string {
+  return stringAt(status, 'message') ?? stringAt(status, 'reason') ?? '';
 }
