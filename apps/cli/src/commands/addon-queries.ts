@@ -4,13 +4,14 @@ import type { Command } from 'commander';
 import { Invocation } from '../invocation.ts';
 import { openInBrowser } from '../open-in-browser.ts';
 import { addonTable, historyTable, statusText } from '../output/addon-text.ts';
+import { timeWord } from '../output/status-words.ts';
 import { table } from '../output/table.ts';
 import { canAsk } from '../output/terminal.ts';
 
 export function addAddonQueries(addons: Command): void {
   addons
     .command('list')
-    .description('list enabled and available addons, with health and sync')
+    .description('list enabled and available addons, with health and drift')
     .action((_flags: unknown, command: Command) =>
       Invocation.run(command, async (invocation) =>
         invocation.show(await (await invocation.cluster()).addons.list(), addonTable),
@@ -30,9 +31,13 @@ export function addAddonQueries(addons: Command): void {
         Invocation.run(command, (invocation) => work(invocation, addon, command)),
       );
 
-  about('status', "show an addon's health and its cause, its objects, drift and settings", async (invocation, name) => {
-    invocation.show(await (await invocation.cluster()).addons.detail(name), statusText);
-  });
+  about(
+    'status',
+    "show an addon's health and its cause, its objects, drift, and the values that it takes",
+    async (invocation, name) => {
+      invocation.show(await (await invocation.cluster()).addons.detail(name), statusText);
+    },
+  );
 
   about('history', 'show who changed an addon, and when', async (invocation, name) => {
     invocation.show((await (await invocation.cluster()).addons.detail(name)).history, historyTable);
@@ -43,7 +48,7 @@ export function addAddonQueries(addons: Command): void {
     const rows = events
       .toReversed()
       .map(({ at, warning, object, reason, message }) => [
-        at,
+        timeWord(at),
         warning ? 'Warning' : 'Normal',
         describe(object),
         reason,
@@ -83,7 +88,7 @@ export function addAddonQueries(addons: Command): void {
 
   about('open', "show how to reach an addon's endpoints", async (invocation, name, command) => {
     const { enabled, endpoints } = await (await invocation.cluster()).addons.detail(name);
-    if (!enabled) throw new DavitError('blocked', `${name} is not enabled.`);
+    if (!enabled) throw new DavitError('blocked', `${name} is not enabled. "davit addons enable ${name}" installs it.`);
     if (endpoints.length === 0) throw new DavitError('blocked', `${name} has no endpoint to open.`);
     invocation.show(endpoints, () =>
       endpoints

@@ -26,7 +26,7 @@ export function addClusters(program: Command): void {
 
   clusters
     .command('mark')
-    .description('mark a context read-only, or protected so that a change needs its name')
+    .description('guard a context: read-only, or protected so that a change needs its name')
     .argument('<context>')
     .addArgument(new Argument('<guard>').choices(Guard.options))
     .action((context: string, guard: Guard, _flags: unknown, command: Command) =>
@@ -44,7 +44,7 @@ export function addClusters(program: Command): void {
 function clusterTable(clusters: Cluster[]): string {
   if (clusters.length === 0) return 'No kubeconfig context was found. "davit sandbox up" starts clusters to try.';
   return table(
-    ['', 'NAME', 'STATUS', 'VERSION', 'NODES', 'DISTRIBUTION', 'MARK', 'NOTE'],
+    ['', 'NAME', 'STATUS', 'VERSION', 'NODES', 'DISTRIBUTION', 'GUARD', 'NOTE'],
     clusters.map(({ current, name, status, version, nodes, distribution, guard, message, id }) => {
       const twin = id && clusters.find((other) => other.id === id && other.name !== name);
       return [

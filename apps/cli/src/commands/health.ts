@@ -25,7 +25,7 @@ export function addHealth(program: Command): void {
         const verdicts = inputs.flatMap(({ text, label }) => judgeText(text, label, rules));
         const rows = verdicts.map(({ kind, name, health, reason }) => [kind, name, healthWord(health), reason]);
         invocation.show(verdicts, () =>
-          rows.length > 0 ? table(['KIND', 'NAME', 'HEALTH', 'REASON'], rows) : 'No objects.',
+          rows.length > 0 ? table(['KIND', 'NAME', 'HEALTH', 'CAUSE'], rows) : 'No objects.',
         );
       }),
     );

@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import { type ChangeFlags, reviewAndApply, withChangeFlags } from '../change-flow.ts';
 import { EXIT } from '../exit-status.ts';
 import { Invocation } from '../invocation.ts';
+import { timeWord } from '../output/status-words.ts';
 import { table } from '../output/table.ts';
 import { printError } from '../output/terminal.ts';
 
@@ -13,7 +14,7 @@ export function addQueue(addons: Command): void {
 
   const queue = addons
     .command('queue')
-    .description('list the toggles that wait for a stopped or unreachable cluster')
+    .description('list the enables and disables that wait for a stopped or unreachable cluster')
     .action((_flags: unknown, command: Command) =>
       Invocation.run(command, async (invocation) =>
         invocation.show(await (await invocation.cluster()).services.get(ToggleQueue).list(), queueTable),
@@ -22,7 +23,7 @@ export function addQueue(addons: Command): void {
 
   queue
     .command('cancel')
-    .description('take toggles off the queue')
+    .description('take changes off the queue')
     .argument('<names...>')
     .action((names: string[], _flags: unknown, command: Command) =>
       Invocation.run(command, async (invocation) => {
@@ -34,11 +35,11 @@ export function addQueue(addons: Command): void {
 
   queue
     .command('apply')
-    .description('apply the queued toggles that need no review, as a running server would')
+    .description('apply the queued changes that need no review, as a running server would')
     .action((_flags: unknown, command: Command) => Invocation.run(command, applyQueue));
 
   withChangeFlags(queue.command('review'))
-    .description('show the plan of a queued toggle, and apply it')
+    .description('show the plan of a queued change, and apply it')
     .argument('<name>')
     .action((name: string, flags: ChangeFlags, command: Command) =>
       Invocation.run(command, async (invocation) => {
@@ -74,7 +75,7 @@ function queueTable(toggles: QueuedToggle[]): string {
     toggles.map(({ addon, action, queuedAt, heldBecause }) => [
       addon,
       action,
-      queuedAt.replace(/\.\d+Z$/, 'Z'),
+      timeWord(queuedAt),
       heldBecause ? `review: ${heldBecause}` : 'the cluster',
     ]),
   );

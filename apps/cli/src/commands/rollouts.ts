@@ -71,7 +71,10 @@ export function addRollouts(program: Command): void {
     .action(async (id: string | undefined, _flags: unknown, command: Command) => (await queries()).list(command, id));
 
   for (const action of Steering.options) {
-    const steering = fleet.command(action).description(STEERING[action]).argument('<id>');
+    const steering = fleet
+      .command(action)
+      .description(STEERING[action])
+      .argument('<id>', 'from "davit fleet rollouts"');
     if (action === 'resume') withApprovalFlags(steering);
     steering.action(async (id: string, _flags: unknown, command: Command) =>
       (await changes()).steer(command, id, action),
@@ -80,6 +83,6 @@ export function addRollouts(program: Command): void {
 
   withApprovalFlags(fleet.command('rollback'))
     .description('undo a rollout on every cluster that it has changed')
-    .argument('<id>')
+    .argument('<id>', 'from "davit fleet rollouts"')
     .action(async (id: string, _flags: unknown, command: Command) => (await changes()).rollBack(command, id));
 }

@@ -4,7 +4,7 @@ import { type Command, Option } from 'commander';
 import { choicesFrom, type SettingFlags, withSettingFlags } from '../addon-settings.ts';
 import { EXIT } from '../exit-status.ts';
 import { Invocation } from '../invocation.ts';
-import { table } from '../output/table.ts';
+import { shortened, table } from '../output/table.ts';
 import { toned } from '../output/terminal.ts';
 
 export function addSources(program: Command): void {
@@ -21,7 +21,8 @@ export function addSources(program: Command): void {
         const all = await service.list();
         if (name === undefined) return invocation.show(all, sourceTable);
         const source = all.find((each) => each.name === name);
-        if (!source) throw new DavitError('not-found', `There is no source "${name}".`);
+        if (!source)
+          throw new DavitError('not-found', `There is no source "${name}". "davit sources list" names them.`);
         return invocation.show(source, addonTable);
       }),
     );
@@ -46,7 +47,7 @@ export function addSources(program: Command): void {
   sources
     .command('refresh')
     .description('download sources again; "builtin" asks for newer versions of its charts')
-    .argument('[name...]', 'default: all that you have added')
+    .argument('[names...]', 'default: all that you have added')
     .action((names: string[], _flags: unknown, command: Command) =>
       run(command, async (service, invocation) => {
         const added = (await service.list()).filter(({ removable }) => removable).map(({ name }) => name);
@@ -72,7 +73,7 @@ export function addSources(program: Command): void {
   withSettingFlags(sources.command('save'))
     .description('save addons into a folder that works as a source offline, and list the images to mirror')
     .argument('<folder>')
-    .argument('<addon...>')
+    .argument('<addons...>')
     .option('--kubernetes-version <version>', 'the version to render for')
     .action(
       (folder: string, addons: string[], flags: SettingFlags & { kubernetesVersion?: string }, command: Command) =>
@@ -110,7 +111,7 @@ function addonTable(source: SourceSummary): string {
     `${source.name}/${name}`,
     version,
     newerVersion,
-    description.length > 70 ? `${description.slice(0, 69)}…` : description,
+    shortened(description, 70),
   ]);
   return [table(['ADDON', 'VERSION', 'NEWER', 'DESCRIPTION'], rows), ...problemLines(source)].join('\n');
 }

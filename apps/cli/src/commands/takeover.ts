@@ -6,7 +6,7 @@ import { table } from '../output/table.ts';
 export function addTakeover(addons: Command): void {
   addons
     .command('releases')
-    .description('list the Helm releases that "davit addons enable REFERENCE --adopt" can take over')
+    .description('list Helm releases; "davit addons enable REFERENCE --adopt" takes one over')
     .action((_flags: unknown, command: Command) =>
       Invocation.run(command, async (invocation) => {
         const releases = await listReleases((await invocation.cluster()).access.client);

@@ -1,4 +1,4 @@
-import { DavitError, MASK, type ObjectDiff } from '@davit/api';
+import { DavitError, MASK } from '@davit/api';
 import {
   checkUpgrade,
   compareAddon,
@@ -7,10 +7,12 @@ import {
   Rollouts,
   readInstalled,
 } from '@davit/fleet/rollouts';
-import { describe, toYaml } from '@davit/manifest';
+import { toYaml } from '@davit/manifest';
 import type { Command } from 'commander';
 import { EXIT } from '../exit-status.ts';
 import { Invocation } from '../invocation.ts';
+import { comparisonText } from '../output/comparison-text.ts';
+import { timeWord } from '../output/status-words.ts';
 import { table } from '../output/table.ts';
 import { print, printError, printProgress, toned } from '../output/terminal.ts';
 import { rolloutText } from './text.ts';
@@ -57,24 +59,9 @@ export function check(command: Command, version: string): Promise<void> {
 }
 
 export function compare(command: Command, sides: { addon: string; left: string; right: string }): Promise<void> {
-  const both = (title: string, { before, after }: ObjectDiff) =>
-    [
-      toned('strong', title),
-      `--- ${sides.left}`,
-      before?.trimEnd() ?? '(none)',
-      `+++ ${sides.right}`,
-      after?.trimEnd() ?? '(none)',
-    ].join('\n');
   return Invocation.run(command, async (invocation) => {
     await invocation.fleet.loadClusters();
-    invocation.show(await compareAddon(invocation.fleet, sides), ({ versions, values, objects, identical }) =>
-      [
-        `Version: ${versions.left ?? 'not enabled'} on ${sides.left}, ${versions.right ?? 'not enabled'} on ${sides.right}`,
-        values.before === values.after ? 'The values are the same.' : both('Values', values),
-        ...objects.map(({ ref, diff }) => both(describe(ref), diff)),
-        `Objects: ${objects.length} different, ${identical} the same.`,
-      ].join('\n\n'),
-    );
+    invocation.show(await compareAddon(invocation.fleet, sides), (comparison) => comparisonText(comparison, sides));
   });
 }
 
@@ -93,7 +80,7 @@ export function list(command: Command, id: string | undefined): Promise<void> {
         rollout.label,
         `${rollout.targets.filter(({ state }) => state === 'Done').length}/${rollout.targets.length}`,
         rollout.approvedBy,
-        rollout.approvedAt,
+        timeWord(rollout.approvedAt),
       ]);
       return all.length > 0
         ? table(['ID', 'ADDONS', 'STATE', 'CLUSTERS', 'APPROVED BY', 'AT'], rows)

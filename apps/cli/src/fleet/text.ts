@@ -1,6 +1,7 @@
 import type { Rollout } from '@davit/api';
 import type { Proposal } from '@davit/fleet/rollouts';
 import { planText } from '../output/plan-text.ts';
+import { timeWord } from '../output/status-words.ts';
 import { table } from '../output/table.ts';
 import { toned } from '../output/terminal.ts';
 
@@ -32,7 +33,7 @@ export function rolloutText(rollout: Rollout): string {
   ]);
   return [
     `${toned('strong', `Rollout ${id} of ${addons.join(', ')}: ${rollout.label}`)}${message && `. ${message}`}`,
-    `Approved by ${approvedBy} at ${approvedAt}.`,
+    `Approved by ${approvedBy} at ${timeWord(approvedAt)}.`,
     table(['STAGE', 'CLUSTER', 'STATE', 'MESSAGE'], rows),
   ].join('\n');
 }
@@ -42,8 +43,12 @@ export function progressLines(rollout: Rollout): string[] {
   return [
     ...rollout.targets
       .filter(({ state }) => state !== 'Waiting' && state !== 'Skipped')
-      .map((target) => `${target.cluster}: ${target.label}. ${target.message}`.trim()),
-    ...rollout.stages.flatMap(({ name, soakUntil }) => (soakUntil ? [`${name}: Soaking until ${soakUntil}.`] : [])),
+      .map(({ cluster, state, label, message }) =>
+        `${cluster}: ${state === 'Applying' && message ? message : `${label}. ${message}`}`.trim(),
+      ),
+    ...rollout.stages.flatMap(({ name, soakUntil }) =>
+      soakUntil ? [`${name}: Soaking until ${timeWord(soakUntil)}.`] : [],
+    ),
   ];
 }
 

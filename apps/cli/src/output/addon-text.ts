@@ -1,29 +1,45 @@
 import type { AddonDetail, AddonSummary, HistoryEntry } from '@davit/api';
 import { describe, toYaml } from '@davit/manifest';
-import { healthWord, syncWord } from './status-words.ts';
-import { table } from './table.ts';
+import { healthWord, syncWord, timeWord } from './status-words.ts';
+import { shortened, table } from './table.ts';
 import { toned } from './terminal.ts';
+import { valuesTable } from './values-text.ts';
 
+/** What could be enabled, and then what is on the cluster or queued for it. */
 export function addonTable(addons: AddonSummary[]): string {
-  return table(
-    ['NAME', 'SOURCE', 'VERSION', 'STATE', 'HEALTH', 'SYNC', 'CAUSE'],
-    addons.map(({ name, source, version, enabled, health, sync, reason, queued }) => [
-      name,
-      source,
-      version,
-      (enabled ? 'enabled' : toned('faint', 'disabled')) + (queued ? toned('busy', `, ${queued} queued`) : ''),
-      healthWord(health),
-      syncWord(sync),
-      health === 'Healthy' ? '' : reason,
-    ]),
-  );
+  const present = addons.filter(({ enabled, queued }) => enabled || queued);
+  const presentRows = present.map(({ name, source, version, enabled, health, sync, reason, queued }) => [
+    name,
+    source,
+    version,
+    (enabled ? 'enabled' : toned('faint', 'disabled')) + (queued ? toned('busy', `, ${queued} queued`) : ''),
+    healthWord(health),
+    syncWord(sync),
+    health === 'Healthy' ? '' : reason,
+  ]);
+  const availableRows = addons
+    .filter((addon) => !present.includes(addon))
+    .map(({ name, source, version, description }) => [name, source, version, shortened(description, 70)]);
+  return [
+    availableRows.length > 0 && table(['AVAILABLE', 'SOURCE', 'VERSION', 'DESCRIPTION'], availableRows),
+    // Last, so that a long catalogue does not scroll them out of sight.
+    present.length > 0
+      ? table(['NAME', 'SOURCE', 'VERSION', 'STATE', 'HEALTH', 'SYNC', 'CAUSE'], presentRows)
+      : 'No addon is enabled. "davit addons enable NAME" shows the plan for one.',
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 export function statusText(addon: AddonDetail): string {
   const { name, version, source, operation, objects, settings, availableVersion } = addon;
   const title = `${toned('strong', [name, version].filter(Boolean).join(' '))} (${source})`;
   const queued = addon.queued && `Queued: ${addon.queued}. "davit addons queue" shows why it waits.`;
-  if (!addon.enabled) return [`${title} is disabled.`, queued, addon.description].filter(Boolean).join('\n');
+  const values = valuesTable(addon.info.valuesSchema);
+  if (!addon.enabled) {
+    const about = [`${title} is disabled.`, queued, addon.description, addon.info.docs].filter(Boolean).join('\n');
+    return [about, values].filter(Boolean).join('\n\n');
+  }
   if (addon.enabledBy) {
     const hint = !addon.handedOver && `"davit addons enable ${addon.info.reference} --adopt" adopts it.`;
     return [`${title}: ${addon.reason}`, queued, hint].filter(Boolean).join('\n');
@@ -33,7 +49,7 @@ export function statusText(addon: AddonDetail): string {
     addon.reason,
     queued,
     operation &&
-      `Last change: ${operation.action} by ${operation.approvedBy} at ${operation.approvedAt} (${operation.phase}).`,
+      `Last change: ${operation.action} by ${operation.approvedBy} at ${timeWord(operation.approvedAt)} (${operation.phase}).`,
     availableVersion !== undefined &&
       `Its source has changed${availableVersion && ` (${availableVersion})`}; "davit addons enable ${name}" upgrades it.`,
     addon.repair && 'Drift is repaired automatically while "davit serve" runs.',
@@ -58,6 +74,8 @@ export function statusText(addon: AddonDetail): string {
     facts.filter(Boolean).join('\n'),
     table(['OBJECT', 'HEALTH', 'SYNC', 'CAUSE'], rows),
     drift.length > 0 && table(['DRIFTED OBJECT', 'FIELD', 'LIVE', 'APPROVED', 'CHANGED BY'], drift),
+    drift.length > 0 && `"davit addons sync ${name}" undoes the drift, and "davit addons keep ${name}" keeps it.`,
+    values,
     Object.keys(settings).length > 0 && toYaml({ settings }).trimEnd(),
   ]
     .filter(Boolean)
@@ -73,7 +91,7 @@ export function historyTable(history: HistoryEntry[]): string {
       action,
       version,
       phase,
-      approvedAt.replace(/\.\d+Z$/, 'Z'),
+      timeWord(approvedAt),
       approvedBy,
       message,
     ]),

@@ -1,6 +1,6 @@
 import type { HealthCounts, Operator, ResourceDetail, ResourceRow, ResourceTable } from '@davit/api';
 import { describe } from '@davit/manifest';
-import { healthWord } from './status-words.ts';
+import { healthWord, timeWord } from './status-words.ts';
 import { table } from './table.ts';
 import { toned } from './terminal.ts';
 
@@ -28,7 +28,7 @@ export function operatorTable(operators: Operator[]): string {
     countsText(counts),
     health === 'Healthy' ? '' : reason,
   ]);
-  const headings = ['NAME', 'SOURCE', 'VERSION', 'ADDON', 'HEALTH', 'CONTROLLER', 'RESOURCES', 'REASON'];
+  const headings = ['NAME', 'SOURCE', 'VERSION', 'ADDON', 'HEALTH', 'CONTROLLER', 'RESOURCES', 'CAUSE'];
   return tableIfAny(headings, rows) ?? 'The cluster has no operators.';
 }
 
@@ -38,7 +38,7 @@ export function operatorText(operator: Operator & { problems: (ResourceRow & { k
   return sections(
     `${toned('strong', name)} (${facts})\n${healthWord(health)}: ${reason}`,
     tableIfAny(
-      ['CONTROLLER', 'HEALTH', 'REASON'],
+      ['CONTROLLER', 'HEALTH', 'CAUSE'],
       parts.map((part) => [describe(part.ref), healthWord(part.health), part.reason]),
     ),
     tableIfAny(
@@ -46,14 +46,16 @@ export function operatorText(operator: Operator & { problems: (ResourceRow & { k
       kinds.map((kind) => [kind.name, kind.unread ?? countsText(kind.counts), kind.evidence.join(' ')]),
     ),
     tableIfAny(
-      ['RESOURCE', 'HEALTH', 'REASON'],
+      ['RESOURCE', 'HEALTH', 'CAUSE'],
       problems.map((row) => [describe({ apiVersion: '', ...row }), healthWord(row.health), row.reason]),
     ),
   );
 }
 
 export function resourceRows({ kind, columns, rows }: ResourceTable): string {
-  const headings = ['NAMESPACE', 'NAME', 'HEALTH', ...columns.map(({ name }) => name.toUpperCase()), 'WHY'];
+  // The cell is a time, which only the page turns into an age.
+  const titles = columns.map(({ name }) => (name === 'Age' ? 'CREATED' : name.toUpperCase()));
+  const headings = ['NAMESPACE', 'NAME', 'HEALTH', ...titles, 'CAUSE'];
   const lines = rows.map(({ namespace, name, health, cells, reason }) => [
     namespace,
     name,
@@ -89,12 +91,12 @@ export function resourceText({
       conditions.map((each) => [each.type, each.status, each.reason, each.message]),
     ),
     tableIfAny(
-      ['OWNS', 'HEALTH', 'REASON'],
+      ['OWNS', 'HEALTH', 'CAUSE'],
       owned.map((each) => ['  '.repeat(each.depth) + describe(each.ref), healthWord(each.health), each.reason]),
     ),
     tableIfAny(
       ['TIME', 'OBJECT', 'WHAT', 'MESSAGE'],
-      timeline.toReversed().map((each) => [each.at, describe(each.object), each.reason, each.message]),
+      timeline.toReversed().map((each) => [timeWord(each.at), describe(each.object), each.reason, each.message]),
     ),
   );
 }

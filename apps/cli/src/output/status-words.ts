@@ -25,3 +25,8 @@ export function syncWord(sync: Sync | null): string {
 export function fieldLine({ path, before, after }: FieldChange): string {
   return `${path}: ${before ?? '(none)'} → ${after ?? '(none)'}`;
 }
+
+/** A timestamp to the second, as Kubernetes writes most of its own. */
+export function timeWord(timestamp: string): string {
+  return timestamp.replace(/\.\d+Z$/, 'Z');
+}

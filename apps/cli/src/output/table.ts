@@ -18,3 +18,7 @@ export function table(headings: string[], rows: (string | undefined)[][]): strin
     )
     .join('\n');
 }
+
+export function shortened(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
+}
