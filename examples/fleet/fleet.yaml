@@ -1,5 +1,4 @@
-# yaml-language-server: $schema=../../docs/fleet.schema.json
-# To try it: davit sandbox up --clusters 3, then davit fleet apply -f examples/fleet/fleet.yaml
+# To try it: davit sandbox up, then davit fleet apply -f examples/fleet/fleet.yaml
 apiVersion: davit.dev/v1
 kind: Fleet
 onFailure: rollback
