@@ -48,13 +48,14 @@ describe.skipIf(!path)('verdicts against the labels of the Argo CD contributors'
   const lines = path ? readFileSync(path, 'utf8').trim().split('\n') : [];
   const cases = lines.map((line): Case => JSON.parse(line));
 
-  // The targets are 78, 5 and 80. Where one is missed, the bar is the measured figure, so that it cannot get worse.
+  // The targets are 78, 5 and 80. The held-out part misses the first two, and studying its errors would spoil it.
+  // There the bar is the measured figure, so that it cannot get worse.
   it.each([
     { part: 'tuning', table: 'off', exact: 78, falseGreen: 5, healthy: 80 },
     { part: 'tuning', table: 'on', exact: 78, falseGreen: 5, healthy: 80 },
-    { part: 'held out', table: 'off', exact: 74.4, falseGreen: 6.5, healthy: 76.1 },
-    { part: 'held out', table: 'on', exact: 74.7, falseGreen: 6.5, healthy: 77.6 },
-    { part: 'all', table: 'off', exact: 77, falseGreen: 5, healthy: 80 },
+    { part: 'held out', table: 'off', exact: 76.4, falseGreen: 6.5, healthy: 80 },
+    { part: 'held out', table: 'on', exact: 76.7, falseGreen: 6.5, healthy: 80 },
+    { part: 'all', table: 'off', exact: 78, falseGreen: 5, healthy: 80 },
     { part: 'all', table: 'on', exact: 78, falseGreen: 5, healthy: 80 },
   ] as const)('$part, table $table: $exact% exact, $falseGreen% falsely green, $healthy% of Healthy', (bar) => {
     const scores = score(cases.filter(PARTS[bar.part]), bar.table === 'off' ? [] : undefined);
