@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { FieldChange, ListedObject, ObjectRef } from './object.ts';
 import { Health, Sync } from './status.ts';
 

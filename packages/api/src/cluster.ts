@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { TeamUser } from './team-user.ts';
 
 /** `protected` makes a change need the cluster's name typed; `read-only` refuses every change. */

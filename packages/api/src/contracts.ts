@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { AddonActivity, LogRequest } from './activity.ts';
 import { AddonDetail, AddonSummary } from './addon.ts';
 import { Cluster, Guard, Session } from './cluster.ts';

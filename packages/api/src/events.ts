@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Cluster, Session } from './cluster.ts';
 import { AddonSummary } from './addon.ts';
 

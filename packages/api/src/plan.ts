@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { AddonAction, AddonSettings } from './addon.ts';
 import { Guard } from './cluster.ts';
 import { FieldChange, ListedObject } from './object.ts';

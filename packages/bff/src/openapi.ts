@@ -9,7 +9,7 @@ import {
   routes,
   ServerEvent,
 } from '@davit/api';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const schemaOf = (schema: z.ZodType, io: 'input' | 'output') => ({
   ...z.toJSONSchema(schema, { io }),

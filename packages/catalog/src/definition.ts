@@ -1,7 +1,7 @@
 import { type AddonInfo, DavitError, fieldAt, isRecord, stringAt } from '@davit/api';
 import { type Document, readDocuments, toYaml } from '@davit/manifest';
 import validRange from 'semver/ranges/valid.js';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AddonFile } from './addon-files.ts';
 import { ADDON_NAME_RULE, addonNameFrom, isAddonName, isNamespace, NAMESPACE_RULE } from './addon-name.ts';
 import { IMAGE_RULE, isImage, isRegistry, REGISTRY_RULE, splitImage } from './image-reference.ts';

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Store, StoredRecord } from './store/store.ts';
 
 const LAUNCH_TOKEN: StoredRecord<string> = { name: 'launch-token', format: 1, schema: z.string(), initial: '' };

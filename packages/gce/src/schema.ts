@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Metadata under such a key is masked wherever it is shown. */
 export const SECRET_KEYS = /(password|secret|token)$/i;

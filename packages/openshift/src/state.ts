@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { DavitError, numberAt, stringAt } from '@davit/api';
-import { z } from 'zod';
+import * as z from 'zod';
 import { isKeyPair } from './certificates.ts';
 import { documentsIn, type Folder, STATE_FILE, secretValue } from './folder.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Plan } from '../plan.ts';
 
 const Release = z.object({ label: z.string(), id: z.string(), manifestHash: z.string() });

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { FieldChange } from '../object.ts';
 import { InputFinding, WorkspaceDraft } from '../workspaces/index.ts';
 

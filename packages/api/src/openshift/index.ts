@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { FilePreview, InputFinding, WorkspaceDraft } from '../workspaces/index.ts';
 
 /** Something that the installer would look up in a cloud account. */

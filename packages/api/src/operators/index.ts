@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LogRequest } from '../activity.ts';
 import { CheReport } from './che.ts';
 import { OperatorDetail, OperatorOverview } from './operator.ts';

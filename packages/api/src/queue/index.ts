@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Approval, Plan, PlanRequest } from '../plan.ts';
 
 const [enable, disable] = PlanRequest.options;

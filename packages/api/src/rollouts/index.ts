@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Consents } from '../plan.ts';
 import { FleetApproval, FleetReview, Rollout, RolloutRequest, Steering } from './rollout.ts';
 import { AddonComparison, MatrixRow, UpgradeCheck } from './survey.ts';

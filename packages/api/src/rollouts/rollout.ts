@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { AddonSettings } from '../addon.ts';
 import { AddonChoice, Consents, Plan } from '../plan.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { AddonSummary } from '../addon.ts';
 import { ListedObject, ObjectDiff, ObjectRef } from '../object.ts';
 

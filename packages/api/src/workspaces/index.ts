@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const ProvisionJob = z.enum(['openshift', 'gce']);
 export type ProvisionJob = z.infer<typeof ProvisionJob>;

@@ -4,7 +4,7 @@ import { SIGN_IN_PATH, SIGN_OUT_PATH } from '@davit/api/client';
 import type { AuditLog, Store } from '@davit/fleet/team';
 import { parse } from 'cookie';
 import { type CookieOptions, type Request, type Response, Router } from 'express';
-import { z } from 'zod';
+import * as z from 'zod';
 import { bearerOf } from '../entrance.ts';
 import { jsonChangesOnly } from '../request-guards.ts';
 import { type IdentitySettings, userOf } from './identity.ts';

@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Store, StoredRecord } from '@davit/fleet/team';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Grant, type Provider } from './provider.ts';
 
 export const SESSION_LIFE_MS = 7 * 24 * 3_600_000;

@@ -1,6 +1,6 @@
 import { DavitError, fieldAt, stringAt } from '@davit/api';
 import { type Document, readDocuments } from '@davit/manifest';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** As in Go, an absent field, a null and an empty one are the same. */
 const text = z

@@ -1,5 +1,5 @@
 import { Guard } from '@davit/api';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { StoredRecord } from '../store/store.ts';
 
 const Marks = z.array(z.object({ context: z.string(), guard: Guard }));

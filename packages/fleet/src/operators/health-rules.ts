@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { DavitError, fieldAt, Health, messageOf } from '@davit/api';
 import { type HealthRule, SHIPPED_RULES } from '@davit/health';
 import { decodeText, readDocuments } from '@davit/manifest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { davitHome } from '../locations.ts';
 
 const When = z.union(

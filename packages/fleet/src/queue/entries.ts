@@ -1,5 +1,5 @@
 import { type Plan, QueuedToggle, Toggle } from '@davit/api';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Store, StoredRecord } from '../store/store.ts';
 
 const Entry = QueuedToggle.omit({ action: true }).extend({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const FLEET_API_VERSION = 'davit.dev/v1';
 

@@ -1,6 +1,6 @@
 import { Consents, DavitError, Rollout, RolloutTarget } from '@davit/api';
 import { isKnownDead } from '@davit/reconciler';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Store, StoredRecord } from '../store/store.ts';
 import { OrdersRef } from './orders.ts';
 import { rolloutWords, targetWords } from './wording.ts';

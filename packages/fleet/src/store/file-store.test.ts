@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from '@davit/testbed';
 import { expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { FileStore } from './file-store.ts';
 
 const counter = { name: 'counter', format: 1, schema: z.number(), initial: 0 };

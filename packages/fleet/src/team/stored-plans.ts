@@ -1,6 +1,6 @@
 import type { Intent } from '@davit/addons';
 import { Consents, DavitError, isRecord } from '@davit/api';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PlanOrigin } from '../addons/command-line.ts';
 import type { Review } from '../addons/review.ts';
 import type { Store, StoredRecord } from '../store/store.ts';

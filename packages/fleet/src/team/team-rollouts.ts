@@ -8,7 +8,7 @@ import {
   TeamUser,
 } from '@davit/api';
 import { digestOf } from '@davit/manifest';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Fleet } from '../fleet.ts';
 import { type Proposal, Rollouts } from '../rollouts/index.ts';
 import type { Store, StoredRecord } from '../store/store.ts';

@@ -10,7 +10,7 @@ import {
   type WorkspaceSave,
 } from '@davit/api';
 import { decodeText, maskInput, unmaskInput } from '@davit/manifest';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { StoredRecord } from '../store/store.ts';
 import type { Surroundings } from '../surroundings.ts';
 import { readExamples } from './examples.ts';

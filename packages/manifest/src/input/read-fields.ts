@@ -1,5 +1,5 @@
 import { DavitError, isRecord } from '@davit/api';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Document, readDocuments } from '../yaml/documents.ts';
 import type { Path } from '../yaml/value-builder.ts';
 import { Findings } from './findings.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const text = z.string().optional();
 export const texts = z.array(z.string()).optional();

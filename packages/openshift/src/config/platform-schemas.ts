@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { passedOn, port, text, texts } from './fields.ts';
 
 const toggle = z.enum(['Enabled', 'Disabled']).optional();

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { passedOn, text, texts } from './fields.ts';
 import { machineSchemas, platformSchemas } from './platform-schemas.ts';
 

@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { DavitError, numberAt } from '@davit/api';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJson, writePrivateFile } from '../private-file.ts';
 import { createAuthority, createSigningKey, issueAdminCertificate, issueServerCertificate } from './certificates.ts';
 
