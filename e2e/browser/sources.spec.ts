@@ -1,4 +1,7 @@
+import { readFileSync } from 'node:fs';
+import { davitFor, scratchFolder } from '@davit/testbed';
 import { expect } from '@playwright/test';
+import { strFromU8, unzipSync } from 'fflate';
 import { chartRepository, greeterFiles, listen } from '../chart-repository.ts';
 import { test } from './fixtures.ts';
 
@@ -76,4 +79,29 @@ test('adds a chart repository, fills in a form, installs, upgrades and rolls bac
   const cluster = 'sandbox-1';
   const plan = await sandbox.api('createPlan', { cluster }, { action: 'forget', names: ['greeter'] });
   await sandbox.api('approvePlan', { cluster, plan: plan.id }, { digest: plan.digest });
+});
+
+test('saves addons as an archive that works as a source, and nothing that no source offers', async ({
+  page,
+  dashboard,
+  sandbox,
+}) => {
+  await dashboard.link('Sources').click();
+  await dashboard.button('Save addons…').click();
+  await expect(dashboard.button('Save offline.zip')).toBeDisabled();
+  await page.getByLabel('Find addons').fill('storageclass');
+  await page.getByRole('checkbox', { name: 'builtin/default-storageclass' }).check();
+  await dashboard.expectAccessible();
+  const download = page.waitForEvent('download');
+  await dashboard.button('Save offline.zip').click();
+  const archive = unzipSync(readFileSync(await (await download).path()));
+  const files = Object.fromEntries(Object.entries(archive).map(([path, bytes]) => [path, strFromU8(bytes)]));
+  expect(files['images.txt']).toContain('local-path-provisioner');
+
+  const folder = scratchFolder(files);
+  const source = await davitFor(sandbox.kubeconfig).json(['sources', 'add', 'offline', folder]);
+  expect(source.addons.map(({ name }) => name)).toEqual(['default-storageclass', 'storage-provisioner']);
+  await expect(sandbox.api('saveAddons', {}, { addons: [`${folder}/storage-provisioner`] })).rejects.toThrow(
+    'No source offers',
+  );
 });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CarriedFile } from '../workspaces/index.ts';
 
 export const SourceKind = z.enum(['folder', 'url', 'git', 'helm', 'channel', 'minikube']);
 export type SourceKind = z.infer<typeof SourceKind>;
@@ -65,4 +66,9 @@ export const sourceContracts = {
     output: SourceSummary,
   },
   removeSource: { summary: 'Forget a source; addons that came from it keep running', input: nothing, output: nothing },
+  saveAddons: {
+    summary: 'The files of a folder that offers these addons offline, secret values included; changes nothing',
+    input: z.object({ addons: z.array(z.string()).min(1) }),
+    output: z.object({ files: z.array(CarriedFile) }),
+  },
 };

@@ -4,4 +4,5 @@ export const sourceRoutes = {
   addExampleSource: { method: 'POST', path: '/example-source' },
   refreshSource: { method: 'POST', path: '/sources/:source/refresh' },
   removeSource: { method: 'POST', path: '/sources/:source/removal' },
+  saveAddons: { method: 'POST', path: '/saved-addons' },
 } as const;

@@ -10,4 +10,5 @@ export const sourceHandlers = {
     await services.get(Sources).remove(source);
     return {};
   },
+  saveAddons: async ({ services }, _parameters, { addons }) => ({ files: await services.get(Sources).save(addons) }),
 } satisfies Partial<Handlers>;

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import type { AddonChoice, AddonInfo } from '@davit/api';
+import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import type { AddonChoice, AddonInfo, CarriedFile } from '@davit/api';
 import { type Catalog, IMAGE_LIST, saveAddons } from '@davit/catalog';
 import { revisionOf } from '../addons/rendering.ts';
 import { settingsFor } from '../addons/settings.ts';
@@ -31,6 +33,23 @@ export async function saveForAirGap(
   const folder = resolve(directory);
   const images = await saveAddons(folder, [...copies.values()]);
   return { folder, addons: [...copies.keys()], images, imageList: join(folder, IMAGE_LIST) };
+}
+
+/** What `saveForAirGap` writes, for a browser to carry away. */
+export async function savedFiles(catalog: Catalog, choices: AddonChoice[]): Promise<CarriedFile[]> {
+  const folder = await mkdtemp(join(tmpdir(), 'davit-saved-'));
+  try {
+    await saveForAirGap(catalog, folder, choices);
+    const files: CarriedFile[] = [];
+    for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
+      if (!entry.isFile()) continue;
+      const file = join(entry.parentPath, entry.name);
+      files.push({ path: relative(folder, file).replaceAll(sep, '/'), base64: await readFile(file, 'base64') });
+    }
+    return files;
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
 }
 
 async function besides(catalog: Catalog, { source, reference }: AddonInfo, name: string): Promise<string> {

@@ -1,8 +1,16 @@
-import { DavitError, messageOf, type NewSource, type SourceSettings, type SourceSummary } from '@davit/api';
+import {
+  type CarriedFile,
+  DavitError,
+  messageOf,
+  type NewSource,
+  type SourceSettings,
+  type SourceSummary,
+} from '@davit/api';
 import { recognise, type Source } from '@davit/catalog';
 import { examplePath } from '../locations.ts';
 import type { Surroundings } from '../surroundings.ts';
 import { type Configured, SOURCES } from './configured.ts';
+import { savedFiles } from './save.ts';
 import { summaryOf } from './summary.ts';
 
 /** Where addons come from. */
@@ -88,6 +96,18 @@ export class Sources {
       refreshes,
     }));
     await catalog.discard(settings);
+  }
+
+  /** Only what a source offers: a path would hand the caller any folder of this machine. */
+  async save(references: string[]): Promise<CarriedFile[]> {
+    const offered = new Set((await this.list()).flatMap(({ addons }) => addons.map(({ reference }) => reference)));
+    const unknown = references.find((reference) => !offered.has(reference));
+    if (unknown !== undefined)
+      throw new DavitError('not-found', `No source offers "${unknown}". Name it as SOURCE/ADDON.`);
+    return savedFiles(
+      this.#surroundings.catalog,
+      references.map((addon) => ({ addon })),
+    );
   }
 
   close(): void {

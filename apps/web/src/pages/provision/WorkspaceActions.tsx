@@ -3,12 +3,13 @@ import { useNavigate } from '@tanstack/react-router';
 import { Download, Pencil, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { api, explain, isProblem } from '../../data/api.ts';
+import { DownloadDialog } from '../../download/DownloadDialog.tsx';
+import { zipOf } from '../../download/zip.ts';
 import { Button } from '../../ui/Button.tsx';
 import { CommandLine } from '../../ui/CommandLine.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
-import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
+import { ErrorNotice } from '../../ui/Notice.tsx';
 import { TextField } from '../../ui/TextField.tsx';
-import { saveArchive } from './carried-files.ts';
 import { jobs } from './jobs.ts';
 import type { Editing } from './use-draft.ts';
 
@@ -25,8 +26,8 @@ export function WorkspaceActions({ editing }: { editing: Editing }) {
   return (
     <>
       <div className="flex flex-wrap gap-2">
-        <Button variant="quiet" icon={Pencil} aria-label="Rename" onClick={() => setOpen('rename')} />
-        <Button variant="quiet" icon={Trash2} aria-label="Delete" onClick={() => setOpen('delete')} />
+        <Button variant="quiet" icon={Pencil} aria-label="Rename" title="Rename" onClick={() => setOpen('rename')} />
+        <Button variant="quiet" icon={Trash2} aria-label="Delete" title="Delete" onClick={() => setOpen('delete')} />
         {dirty && <Button onClick={() => editing.discard()}>Discard changes</Button>}
         <Button variant={dirty ? 'primary' : 'plain'} busy={save.isPending} onClick={() => save.mutate({})}>
           Save
@@ -50,34 +51,24 @@ export function WorkspaceActions({ editing }: { editing: Editing }) {
           </div>
         </Dialog>
       )}
-      {open === 'download' && <DownloadDialog {...dialog} />}
+      {open === 'download' && <ArchiveDialog {...dialog} />}
       {open === 'rename' && <RenameDialog {...dialog} />}
       {open === 'delete' && <DeleteDialog {...dialog} />}
     </>
   );
 }
 
-function DownloadDialog({ editing: { workspace }, onClose }: DialogProps) {
-  const file = `${workspace.name.toLowerCase().replace(/[^\p{L}\d]+/gu, '-')}.zip`;
-  const download = useMutation({
-    // The files are not returned, so that their secrets stay in no cache.
-    mutationFn: async () => saveArchive(file, (await api('exportWorkspace', { workspace: workspace.id }, {})).files),
-    onSuccess: onClose,
-  });
+function ArchiveDialog({ editing: { workspace }, onClose }: DialogProps) {
   return (
-    <Dialog title={`Download ${workspace.name}`} onClose={onClose}>
-      <div className="flex flex-col gap-3">
-        <Notice tone="warn">
-          Unlike this page, the archive holds any secret values in the clear. Keep it out of version control.
-        </Notice>
-        <p>It has the input and the output. In the unpacked folder, this carries on from there:</p>
-        <CommandLine command={jobs[workspace.job].command} />
-        <ErrorNotice title="Could not download" error={download.error} />
-        <Button variant="primary" busy={download.isPending} onClick={() => download.mutate()} className="self-end">
-          Save {file}
-        </Button>
-      </div>
-    </Dialog>
+    <DownloadDialog
+      title={`Download ${workspace.name}`}
+      file={`${workspace.name.toLowerCase().replace(/[^\p{L}\d]+/gu, '-')}.zip`}
+      content={async () => zipOf((await api('exportWorkspace', { workspace: workspace.id }, {})).files)}
+      onClose={onClose}
+    >
+      <p>It has the input and the output. In the unpacked folder, this carries on from there:</p>
+      <CommandLine command={jobs[workspace.job].command} />
+    </DownloadDialog>
   );
 }
 

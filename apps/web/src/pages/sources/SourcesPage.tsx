@@ -1,12 +1,11 @@
 import type { SourceSummary } from '@davit/api';
 import { useQuery } from '@tanstack/react-query';
 import { getRouteApi } from '@tanstack/react-router';
-import { Library, Plus, SearchX } from 'lucide-react';
-import { useState } from 'react';
+import { Download, Library, Plus, SearchX } from 'lucide-react';
+import { lazy, Suspense, useState } from 'react';
 import { api } from '../../data/api.ts';
 import { sessionQuery } from '../../data/queries.ts';
 import { Button } from '../../ui/Button.tsx';
-import { CommandLine } from '../../ui/CommandLine.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
 import { Panel } from '../../ui/Panel.tsx';
@@ -16,6 +15,7 @@ import { AddSourceDialog } from './AddSourceDialog.tsx';
 import { SourcePanel } from './SourcePanel.tsx';
 import { sourcesQuery, useSourceChange } from './source-data.ts';
 
+const SaveAddonsDialog = lazy(() => import('./SaveAddonsDialog.tsx'));
 const route = getRouteApi('/sources');
 
 export function SourcesPage() {
@@ -24,6 +24,7 @@ export function SourcesPage() {
   const query = useQuery(sourcesQuery);
   const readOnly = useQuery(sessionQuery).data?.readOnly ?? false;
   const [adding, setAdding] = useState(false);
+  const [saving, setSaving] = useState(false);
   const example = useSourceChange(() => api('addExampleSource', {}, {}));
   const search = (q: string) => void navigate({ search: { q }, replace: true });
   const open = (source: string | undefined) => void navigate({ search: { source }, replace: true });
@@ -90,14 +91,17 @@ export function SourcesPage() {
       )}
       {q === '' && (
         <Panel title="For a cluster with no internet">
-          <div className="flex flex-col gap-2 px-4 py-3">
+          <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2 px-4 py-3">
             <p className="text-muted">
-              Save addons into a folder, with the list of images to mirror. Carry it over, and add it as a source.
+              Save addons with the list of images to mirror. Carry them over, and add them there as a source.
             </p>
-            <CommandLine command="davit sources save ./offline cert-manager metrics-server" />
+            <Button icon={Download} onClick={() => setSaving(true)}>
+              Save addons…
+            </Button>
           </div>
         </Panel>
       )}
+      <Suspense>{saving && <SaveAddonsDialog sources={query.data ?? []} onClose={() => setSaving(false)} />}</Suspense>
       {adding && <AddSourceDialog onAdded={open} onClose={() => setAdding(false)} />}
     </>
   );
