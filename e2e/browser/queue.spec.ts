@@ -37,7 +37,7 @@ test('toggles on a stopped minikube profile are queued, cancelled, and planned w
   await expect(dashboard.region('Queued changes')).toContainText('Waits for the cluster');
   writeFileSync(kubeconfig, readFileSync(sandbox.kubeconfig));
   await expect(dashboard.region('Queued changes')).toContainText('Needs review');
-  await expect(dashboard.button('Adopt yakd')).toBeVisible();
+  await expect(dashboard.button('Take over yakd…')).toBeVisible();
   await dashboard.button('Review needy').click();
   await expect(page.getByRole('heading', { name: 'Enable needy on sandbox-1' })).toBeVisible();
 });

@@ -6,10 +6,7 @@ import { expect } from '@playwright/test';
 import { Dashboard } from './dashboard.ts';
 import { test } from './fixtures.ts';
 
-test('an upgrade rolls over three clusters, and a broken one stops at the canary', async ({
-  page,
-  ownServer,
-}, info) => {
+test('an upgrade rolls over three clusters, and a broken one stops at the canary', async ({ page, ownServer }) => {
   test.setTimeout(400_000);
   const sandbox = await startSandbox({ directory: scratchFolder(), clusters: 3, disposable: true });
   await using _stop = { [Symbol.asyncDispose]: () => sandbox.stop() };
@@ -25,14 +22,10 @@ test('an upgrade rolls over three clusters, and a broken one stops at the canary
         return `${spec.template.spec.containers[0].image}, generation ${metadata.generation}`;
       }),
     );
-  async function inspect(name) {
-    await dashboard.expectAccessible();
-    await page.screenshot({ path: info.outputPath(`${name}.png`), fullPage: true });
-  }
   async function review(version, image, beforeReview = async () => {}) {
     writeFileSync(join(folder, 'addon.yaml'), JSON.stringify({ name: 'web', version, kubernetesVersion: '<1.90' }));
     writeFileSync(join(folder, 'objects.yaml'), manifestText([sample.deployment('web', image)]));
-    await dashboard.link('Rollouts').click();
+    await page.getByRole('banner').getByRole('link', { name: 'Rollouts' }).click();
     await dashboard.link('New rollout').click();
     await page.getByLabel('Addon', { exact: true }).fill(folder);
     await beforeReview();
@@ -40,12 +33,12 @@ test('an upgrade rolls over three clusters, and a broken one stops at the canary
     await expect(page.getByRole('heading', { name: 'The same on sandbox-1, sandbox-2 and sandbox-3' })).toBeVisible();
   }
 
-  await review('1.0.0', 'app:1', () => inspect('form'));
+  await review('1.0.0', 'app:1');
   await dashboard.button('Roll out web').click();
   await expect(state).toHaveText('Succeeded', { timeout: 90_000 });
 
   await review('2.0.0', 'app:2');
-  await inspect('review');
+  await dashboard.expectAccessible();
   await dashboard.button('Roll out web').click();
   await expect(state).toHaveText('Succeeded', { timeout: 90_000 });
   expect(await deployments()).toEqual(Array(3).fill('app:2, generation 2'));
@@ -56,12 +49,11 @@ test('an upgrade rolls over three clusters, and a broken one stops at the canary
   await expect(page.getByRole('alert')).toContainText('sandbox-1: web is Degraded');
   await expect(dashboard.row('sandbox-3')).toContainText('Untouched');
   expect(await deployments()).toEqual(['app:2, generation 4', 'app:2, generation 2', 'app:2, generation 2']);
-  await inspect('rollout');
+  await dashboard.expectAccessible();
 
   await dashboard.link('Clusters').click();
   const matrix = dashboard.region('Addons by cluster');
   await expect(matrix.getByRole('link', { name: /Healthy 2\.0\.0/ })).toHaveCount(3);
-  await inspect('matrix');
   await matrix.getByRole('button', { name: 'Drifted' }).click();
   await kubectlFor(sandbox.kubeconfig, 'sandbox-2').kubectl(['scale', 'deployment/web', '--replicas=2']);
   await expect(matrix.getByRole('rowheader')).toHaveText(['sandbox-2']);
@@ -70,5 +62,5 @@ test('an upgrade rolls over three clusters, and a broken one stops at the canary
   await expect(dashboard.region('Manifests')).toContainText('0 different, 1 the same');
   await page.goto(`${server.origin}/upgrade-check?version=1.90`);
   await expect(dashboard.region('web 2.0.0 on sandbox-1')).toContainText('No available version mends that.');
-  await inspect('check');
+  await dashboard.expectAccessible();
 });

@@ -39,7 +39,7 @@ test('shows drift with its field and author, syncs it, and repairs it when asked
 test('names a failing image, with its events and logs one click away', async ({ page, dashboard, expectedErrors }) => {
   // A container that never started has no log.
   expectedErrors.push(/status of (400|404|502)/);
-  const image = page.getByLabel(/^Image /).first();
+  const image = page.getByLabel(/ image$/).first();
   await dashboard.open('addons/node-problem-detector?tab=settings');
   await image.fill('detector:missing');
   await dashboard.button('Review and enable').click();

@@ -4,6 +4,7 @@ import { addonsRoute } from './pages/addons/route.ts';
 import { clusterIndexRoute, clusterRoute } from './pages/cluster/route.ts';
 import { clustersRoute } from './pages/clusters/route.ts';
 import { manifestsRoute } from './pages/manifests/route.ts';
+import { matrixRoutes } from './pages/matrix/route.ts';
 import { reviewRoute } from './pages/review/route.ts';
 import { sourcesRoutes } from './pages/sources/route.ts';
 import { provisionRoutes } from './pages/provision/route.ts';
@@ -29,6 +30,7 @@ const routeTree = rootRoute.addChildren([
     ...channelsRoutes,
     ...operatorsRoutes,
   ]),
+  ...matrixRoutes,
   ...rolloutsRoutes,
   ...sourcesRoutes,
   ...provisionRoutes,

@@ -44,7 +44,11 @@ export function PodLogs({ pods, none, ...props }: LogProps & { pods: Pod[]; none
                 >
                   <span className="min-w-0 font-medium wrap-anywhere">
                     {each.name}{' '}
-                    {each.restarts > 0 && <span className="text-xs text-warn">{count(each.restarts, 'restart')}</span>}
+                    {each.restarts > 0 && (
+                      <span className="ml-1 text-xs whitespace-nowrap text-warn">
+                        {count(each.restarts, 'restart')}
+                      </span>
+                    )}
                     {each.health !== 'Healthy' && (
                       <span className="block text-xs font-normal text-muted">{each.reason}</span>
                     )}

@@ -28,13 +28,15 @@ interface ManifestBrowserProps {
   addon?: string;
   state: BrowserState;
   onChange: (change: BrowserState) => void;
+  /** Offered while no addon is enabled. */
+  example?: ReactNode;
   /** More controls for the toolbar. */
   children?: ReactNode;
 }
 
 const idOf = ({ addon, key }: ManifestEntry) => `${addon}/${key}`;
 
-export function ManifestBrowser({ cluster, addon, state, onChange, children }: ManifestBrowserProps) {
+export function ManifestBrowser({ cluster, addon, state, onChange, example, children }: ManifestBrowserProps) {
   const search = useSettled(state.q?.trim() || undefined);
   const query = useQuery({ ...manifestsQuery(cluster, { addon, search }), placeholderData: keepPreviousData });
   const selected = query.data?.find((entry) => idOf(entry) === state.object) ?? query.data?.[0];
@@ -49,7 +51,9 @@ export function ManifestBrowser({ cluster, addon, state, onChange, children }: M
       icon={FileCode}
       title={addon ? `${addon} has no objects` : 'No addon is enabled yet'}
       detail={!addon && 'Choose an addon above to read its manifests before you enable it.'}
-    />
+    >
+      {!addon && example}
+    </EmptyState>
   );
 
   return (

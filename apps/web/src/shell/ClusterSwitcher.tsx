@@ -16,8 +16,9 @@ export function ClusterSwitcher({ name, className }: { name: string; className: 
     return { id: name, label: name, icon, description: [label, version].filter(Boolean).join(' · ') };
   });
   return (
-    <>
-      <span aria-hidden className="h-4 rotate-15 border-l border-on-hull/30" />
+    // A phone has no room for it, and each page names its cluster.
+    <div className="flex min-w-0 items-center gap-1 max-sm:hidden">
+      <span aria-hidden className="mx-1 h-4 rotate-15 border-l border-on-hull/30" />
       <ChoiceMenu
         choices={choices}
         chosen={name}
@@ -35,6 +36,6 @@ export function ClusterSwitcher({ name, className }: { name: string; className: 
           <ChevronsUpDown className="size-3.5 text-on-hull/75" />
         </Button>
       </ChoiceMenu>
-    </>
+    </div>
   );
 }

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Link } from '@tanstack/react-router';
+import { Link, useLocation } from '@tanstack/react-router';
 import { CircleUser, Keyboard, Lock, Search } from 'lucide-react';
 import { Button } from 'react-aria-components';
 import { sessionQuery } from '../data/queries.ts';
@@ -22,6 +22,9 @@ export function TopBar({
   const session = useQuery(sessionQuery).data;
   const { sections, cluster } = useDestinations();
   const theme = useTheme();
+  const { pathname } = useLocation();
+  // Whatever lies under no other section lies under the first, whose path is `/`.
+  const current = sections.findLast(({ link }) => pathname.startsWith(String(link.to)));
   return (
     <header className="sticky top-0 z-20 border-b border-on-hull/10 bg-hull text-on-hull">
       <div className="page-width flex h-12 items-center gap-1">
@@ -39,7 +42,11 @@ export function TopBar({
         </Link>
         <nav aria-label="Sections" className="flex min-w-0 items-center max-sm:overflow-x-auto sm:gap-1">
           {sections.map(({ label, link }) => (
-            <Link key={label} {...link} className={`${control} font-medium max-sm:px-1.5 max-sm:text-xs`}>
+            <Link
+              key={label}
+              {...link}
+              className={`${control} font-medium -outline-offset-2 max-sm:px-1.5 max-sm:text-xs ${label === current?.label ? 'bg-on-hull/15' : 'text-on-hull/80'}`}
+            >
               {label}
             </Link>
           ))}

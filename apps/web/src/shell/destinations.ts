@@ -3,14 +3,13 @@ import { type AnyRoute, type LinkOptions, useParams, useRouter } from '@tanstack
 import type { LucideIcon } from 'lucide-react';
 import { sessionQuery } from '../data/queries.ts';
 
-/** A team server refuses these pages' data to everyone else. */
-const FOR_ADMINISTRATORS = new Set(['/sources', '/provision', '/clusters/$cluster/channels']);
-
 interface Destination {
   label: string;
   icon: LucideIcon;
   /** Pressed after `g`. */
   key: string;
+  /** A team server refuses its data to everyone else, so it is not offered to them. */
+  forAdministrators?: boolean;
 }
 
 declare module '@tanstack/react-router' {
@@ -28,7 +27,7 @@ export function useDestinations() {
   const all = routes.flatMap((route) => {
     const destination = route.options.staticData?.destination;
     const to = String(route.fullPath);
-    if (user && !user.administrator && FOR_ADMINISTRATORS.has(to)) return [];
+    if (user && !user.administrator && destination?.forAdministrators) return [];
     const link = { to, params: { cluster } } as LinkOptions;
     return destination ? [{ ...destination, link, inCluster: to.includes('$cluster') }] : [];
   });

@@ -23,11 +23,12 @@ export function EmptyState({
 }: EmptyStateProps) {
   return (
     <div className="card flex flex-col items-center gap-1 px-6 py-12 text-center">
+      {Title === 'h1' && <title>{`${title} · Davit`}</title>}
       <span className={`mb-2 rounded-full border p-2.5 ${toneWash[tone]} ${toneText[tone]}`}>
         <Icon className="size-5" />
       </span>
       <Title className="text-base font-semibold wrap-anywhere">{title}</Title>
-      {detail && <div className="max-w-xl wrap-anywhere whitespace-pre-line text-muted">{detail}</div>}
+      {detail && <div className="max-w-xl wrap-anywhere whitespace-pre-line text-pretty text-muted">{detail}</div>}
       {children && <div className="mt-3 flex flex-wrap justify-center gap-2">{children}</div>}
     </div>
   );

@@ -1,9 +1,10 @@
 import type { UseQueryResult } from '@tanstack/react-query';
-import { Lock, OctagonX, RotateCw, Unplug } from 'lucide-react';
+import { Link, type LinkOptions } from '@tanstack/react-router';
+import { Compass, Lock, OctagonX, RotateCw, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { explain, isProblem } from '../data/api.ts';
 import { Age } from './Age.tsx';
-import { Button } from './Button.tsx';
+import { Button, buttonClass } from './Button.tsx';
 import { EmptyState } from './EmptyState.tsx';
 import { Notice } from './Notice.tsx';
 
@@ -11,17 +12,28 @@ interface QueryViewProps<Data> {
   query: UseQueryResult<Data>;
   /** Completes "Loading …" and "Could not load …". */
   what: string;
+  /** For data that is a whole page: what to say, and where to lead, if there is no such thing. */
+  missing?: { title: string; detail: string; back: string; link: LinkOptions };
   children: (data: Data) => ReactNode;
 }
 
 /** Gives loading, failure and a failed refresh each its own look. Data that was once loaded stays on screen. */
-export function QueryView<Data>({ query, what, children }: QueryViewProps<Data>) {
+export function QueryView<Data>({ query, what, missing, children }: QueryViewProps<Data>) {
   const { data, error } = query;
   const retry = (
     <Button icon={RotateCw} busy={query.isFetching} onClick={() => void query.refetch()}>
       Retry
     </Button>
   );
+  if (missing && isProblem(error, 'not-found')) {
+    return (
+      <EmptyState icon={Compass} level="h1" title={missing.title} detail={missing.detail}>
+        <Link {...missing.link} className={buttonClass()}>
+          {missing.back}
+        </Link>
+      </EmptyState>
+    );
+  }
   if (data !== undefined) {
     return (
       <div data-stale={error !== null} className="contents">
@@ -39,6 +51,7 @@ export function QueryView<Data>({ query, what, children }: QueryViewProps<Data>)
   return (
     <EmptyState
       icon={forbidden ? Lock : isProblem(error, 'unreachable') ? Unplug : OctagonX}
+      level={missing ? 'h1' : 'h2'}
       tone={forbidden ? 'warn' : 'bad'}
       title={forbidden ? `Not allowed to read ${what}` : `Could not load ${what}`}
       detail={explain(error)}

@@ -7,7 +7,7 @@ interface SegmentedProps<Id extends string> {
 
 export function Segmented<Id extends string>({ label, choices, chosen, onChoose }: SegmentedProps<Id>) {
   return (
-    <fieldset aria-label={label} className="flex shrink-0 rounded-md border bg-sunken p-0.5">
+    <fieldset aria-label={label} className="flex max-w-full shrink-0 flex-wrap rounded-md border bg-sunken p-0.5">
       {choices.map((choice) => (
         <button
           key={choice.id}

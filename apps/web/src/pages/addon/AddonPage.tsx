@@ -1,17 +1,16 @@
 import { useQuery } from '@tanstack/react-query';
-import { Link } from '@tanstack/react-router';
-import { Activity, ArrowLeft, Boxes, FileCode, History, PackageOpen, SlidersHorizontal } from 'lucide-react';
+import { Activity, Boxes, FileCode, History, SlidersHorizontal } from 'lucide-react';
 import { lazy, Suspense } from 'react';
-import { faultsOf, isProblem } from '../../data/api.ts';
+import { faultsOf } from '../../data/api.ts';
 import { addonQuery } from '../../data/queries.ts';
 import { usePlanner } from '../../data/use-planner.ts';
 import { ManifestBrowser } from '../../manifests/ManifestBrowser.tsx';
-import { buttonClass } from '../../ui/Button.tsx';
-import { EmptyState } from '../../ui/EmptyState.tsx';
+import { BackLink } from '../../ui/BackLink.tsx';
 import { ErrorNotice } from '../../ui/Notice.tsx';
 import { Loading, QueryView } from '../../ui/QueryView.tsx';
 import { Switch } from '../../ui/Switch.tsx';
 import { Tabs } from '../../ui/Tabs.tsx';
+import { addonsLink } from '../addons/route.ts';
 import { ActivityTab } from './ActivityTab.tsx';
 import { HistoryTab } from './HistoryTab.tsx';
 import { OverviewTab } from './OverviewTab.tsx';
@@ -29,22 +28,14 @@ const tabs = [
 export function AddonPage() {
   const { cluster, addon } = route.useParams();
   const query = useQuery(addonQuery(cluster, addon));
-  if (isProblem(query.error, 'not-found')) {
-    return (
-      <EmptyState
-        icon={PackageOpen}
-        level="h1"
-        title={`${addon} is not on ${cluster}`}
-        detail="It is not enabled there, and no source offers an addon of that name."
-      >
-        <Link to="/clusters/$cluster/addons" params={{ cluster }} className={buttonClass()}>
-          Back to the addons
-        </Link>
-      </EmptyState>
-    );
-  }
+  const missing = {
+    title: `${addon} is not on ${cluster}`,
+    detail: 'It is not enabled there, and no source offers an addon of that name.',
+    back: 'Back to the addons',
+    link: addonsLink(cluster),
+  };
   return (
-    <QueryView query={query} what={addon}>
+    <QueryView query={query} what={addon} missing={missing}>
       {(detail) => <Addon key={addon} cluster={cluster} addon={detail} />}
     </QueryView>
   );
@@ -59,14 +50,7 @@ function Addon(props: AddonProps) {
     <>
       <title>{`${addon.name} · ${cluster} · Davit`}</title>
       <div>
-        <Link
-          to="/clusters/$cluster/addons"
-          params={{ cluster }}
-          activeOptions={{ exact: true }}
-          className="inline-flex items-center gap-1 text-xs wrap-anywhere text-muted hover:text-ink"
-        >
-          <ArrowLeft className="size-3.5" /> Addons of {cluster}
-        </Link>
+        <BackLink link={addonsLink(cluster)}>Addons of {cluster}</BackLink>
         <div className="flex items-center gap-3">
           <h1 className="page-title">{addon.name}</h1>
           <span className="grow pt-1 text-muted">{addon.version}</span>

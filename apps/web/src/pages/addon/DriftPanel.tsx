@@ -12,8 +12,18 @@ export function DriftPanel({ cluster, addon }: AddonProps) {
   const planner = usePlanner(cluster);
   const drifted = addon.objects.filter(({ drift }) => drift.length > 0);
   if (drifted.length === 0) return null;
+  const isSingle = drifted.flatMap(({ drift }) => drift).length === 1;
+  const keep = (subject: string, only?: { object: string; path: string }) => ({
+    icon: Pin,
+    busy: planner.busyWith === subject,
+    onClick: () => planner.review(subject, { action: 'keep', name: addon.name, ...only }),
+  });
   return (
-    <Panel title="Drift" aside={<span className="text-xs text-muted">Changed since it was approved</span>}>
+    <Panel title="Drift" aside={!isSingle && <Button {...keep('all')}>Keep them all…</Button>}>
+      <p className="border-b px-4 py-2 text-muted">
+        Changed in the cluster since it was approved. A change that you keep outlives syncs and upgrades
+        {isSingle ? '.' : ', and the others are undone.'}
+      </p>
       <ErrorNotice title="Could not make a plan" error={planner.error} className="m-4" />
       <ul className="divide-y">
         {drifted.map(({ key, ref, drift }) => (
@@ -22,18 +32,7 @@ export function DriftPanel({ cluster, addon }: AddonProps) {
             {drift.map((field) => (
               <div key={field.path} className="flex flex-wrap items-start justify-between gap-2">
                 <Drift field={field} />
-                <Button
-                  icon={Pin}
-                  busy={planner.busyWith === key + field.path}
-                  onClick={() =>
-                    planner.review(key + field.path, {
-                      action: 'keep',
-                      name: addon.name,
-                      object: key,
-                      path: field.path,
-                    })
-                  }
-                >
+                <Button aria-description={field.path} {...keep(key + field.path, { object: key, path: field.path })}>
                   Keep this change…
                 </Button>
               </div>

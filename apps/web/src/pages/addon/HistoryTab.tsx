@@ -27,13 +27,17 @@ export function HistoryTab({ cluster, addon: { name, history } }: AddonProps) {
             <div className="min-w-0 grow basis-56 wrap-anywhere">
               <p>
                 <span className="font-medium">{actionWords[action].verb}</span> {version}{' '}
-                {revision && <code className="text-xs text-muted">{revision.replace(/^\w+:/, '').slice(0, 8)}</code>}
+                {revision && (
+                  <span className="ml-1 text-xs text-muted">
+                    digest <code>{revision.replace(/^\w+:/, '').slice(0, 8)}</code>
+                  </span>
+                )}
               </p>
               <p className="text-xs text-muted">
                 Approved by {approvedBy} <Age at={approvedAt} />. {phase !== 'Succeeded' && message}
               </p>
             </div>
-            <span className="w-32 max-sm:ml-11">
+            <span className="max-sm:ml-11 max-sm:grow sm:w-32">
               <Status look={phaseLooks[phase]} />
             </span>
             <span className="flex justify-end sm:w-40">

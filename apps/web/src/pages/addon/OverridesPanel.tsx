@@ -25,11 +25,11 @@ export function OverridesPanel({ info, draft, onChange }: OverridesPanelProps) {
         <FieldRow label="Namespace" description="For objects that name none." faults={[]}>
           {(labelling) => input(labelling, info.namespace, draft.namespace, (namespace) => ({ namespace }))}
         </FieldRow>
-        <FieldRow label="Mirror" description="Pull every image from this repository instead." faults={[]}>
+        <FieldRow label="Image repository" description="A mirror from which to pull every image instead." faults={[]}>
           {(labelling) => input(labelling, '', draft.imageRepository, (imageRepository) => ({ imageRepository }))}
         </FieldRow>
         {Object.entries(info.images).map(([key, { registry, image }]) => (
-          <FieldRow key={key} label={`Image ${key}`} description="Its registry, then its name and tag." faults={[]}>
+          <FieldRow key={key} label={`${key} image`} description="Its registry, then its name and tag." faults={[]}>
             {(labelling) => (
               <div className="grid gap-2 sm:grid-cols-[1fr_2fr]">
                 {input({ 'aria-label': `Registry of ${key}` }, registry, draft.registries?.[key], (text) => ({

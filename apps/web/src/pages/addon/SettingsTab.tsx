@@ -11,6 +11,7 @@ import { Button } from '../../ui/Button.tsx';
 import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { Segmented } from '../../ui/Segmented.tsx';
+import { ChartNeeded } from './ChartNeeded.tsx';
 import { OverridesPanel } from './OverridesPanel.tsx';
 import type { AddonProps } from './page-state.ts';
 import { draftFrom, settingsFrom } from './settings-draft.ts';
@@ -25,7 +26,11 @@ const editors = [
 const submitted = new Map<string | undefined, AddonSettings>();
 const submittedVersions = new Map<string | undefined, string | undefined>();
 
-export default function SettingsTab({ cluster, addon }: AddonProps) {
+export default function SettingsTab(props: AddonProps) {
+  return props.addon.info.source === 'helm-release' ? <ChartNeeded {...props} /> : <SettingsForm {...props} />;
+}
+
+function SettingsForm({ cluster, addon }: AddonProps) {
   const { info } = addon;
   const schema = info.valuesSchema ?? {};
   const hasFields = propertiesOf(schema).length > 0;
@@ -105,7 +110,7 @@ export default function SettingsTab({ cluster, addon }: AddonProps) {
         )}
       </Panel>
       <OverridesPanel info={info} draft={draft} onChange={setDraft} />
-      <div className="sticky bottom-0 -mt-2 flex flex-wrap items-center gap-2 bg-page py-3">
+      <div className="card sticky bottom-2 flex flex-wrap items-center gap-2 p-2 shadow-lg">
         <Button type="submit" variant="primary" busy={planner.busyWith !== undefined}>
           {addon.enabled ? 'Review the changes' : 'Review and enable'}
         </Button>

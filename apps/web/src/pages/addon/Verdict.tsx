@@ -1,3 +1,4 @@
+import type { ObjectRef } from '@davit/api';
 import { Link } from '@tanstack/react-router';
 import type { Planner } from '../../data/use-planner.ts';
 import { actionWords, phaseLooks, syncLooks } from '../../status/looks.ts';
@@ -48,6 +49,16 @@ export function Verdict({ planner, ...props }: AddonProps & { planner: Planner }
             See events and logs
           </Link>
         )}
+        {enabled && cause && isCustom(cause.ref) && (
+          <Link
+            to="/clusters/$cluster/operators"
+            params={{ cluster }}
+            search={{ q: cause.ref.kind }}
+            className={buttonClass()}
+          >
+            See its operator
+          </Link>
+        )}
         {nextSteps(props, planner).map(({ label, run }, index) => (
           <Button
             key={label}
@@ -61,6 +72,11 @@ export function Verdict({ planner, ...props }: AddonProps & { planner: Planner }
       </div>
     </section>
   );
+}
+
+/** Kubernetes' own groups have no dot, or are listed under k8s.io. */
+function isCustom({ apiVersion }: ObjectRef): boolean {
+  return /\..*\//.test(apiVersion) && !apiVersion.includes('.k8s.io/');
 }
 
 function nextSteps({ addon }: AddonProps, planner: Planner) {

@@ -8,10 +8,17 @@ import { Dialog } from '../../ui/Dialog.tsx';
 import { ErrorNotice } from '../../ui/Notice.tsx';
 import { TextField } from '../../ui/TextField.tsx';
 
-export default function AddAddonDialog({ cluster, onClose }: { cluster: string; onClose: () => void }) {
+interface AddAddonDialogProps {
+  cluster: string;
+  /** An enabled addon that is to come from somewhere else from now on. */
+  replacing?: string;
+  onClose: () => void;
+}
+
+export default function AddAddonDialog({ cluster, replacing, onClose }: AddAddonDialogProps) {
   const planner = usePlanner(cluster);
   const [location, setLocation] = useState('');
-  const [name, setName] = useState('');
+  const [name, setName] = useState(replacing ?? '');
   const [namespace, setNamespace] = useState('');
   const [values, setValues] = useState<unknown>();
 
@@ -26,7 +33,7 @@ export default function AddAddonDialog({ cluster, onClose }: { cluster: string; 
   }
 
   return (
-    <Dialog title={`Add an addon to ${cluster}`} onClose={onClose}>
+    <Dialog title={replacing ? `Choose the chart of ${replacing}` : `Add an addon to ${cluster}`} onClose={onClose}>
       <form
         className="flex flex-col gap-4"
         onSubmit={(event) => {
@@ -36,7 +43,7 @@ export default function AddAddonDialog({ cluster, onClose }: { cluster: string; 
       >
         <TextField
           label="Path or URL"
-          hint="An addon’s folder, or any folder, file or URL of YAML or JSON. A path is read where Davit runs."
+          hint="An addon’s folder, a Helm chart, any YAML or JSON, or source/name. A path is read where Davit runs."
           placeholder="./my-addon or https://example.com/install.yaml"
           required
           // oxlint-disable-next-line jsx-a11y/no-autofocus -- the first field of a dialog

@@ -74,9 +74,6 @@ function AddonRow({ cluster, addon, planner, onQueue }: RowContext & { addon: Ad
           >
             {name}
           </Link>
-          <span className="text-xs text-muted">
-            {isUsual && version} {availableVersion && availableVersion !== version && `→ ${availableVersion}`}
-          </span>
           {sources && !enabled ? (
             <select
               aria-label={`Source of ${name}`}
@@ -91,6 +88,9 @@ function AddonRow({ cluster, addon, planner, onQueue }: RowContext & { addon: Ad
           ) : (
             source !== 'builtin' && <Tag>{source}</Tag>
           )}
+          <span className="text-xs text-muted">
+            {isUsual && version} {availableVersion && availableVersion !== version && `→ ${availableVersion}`}
+          </span>
           {addon.enabledByDefault && !enabled && <Tag>default</Tag>}
         </p>
         <p className="text-xs text-muted">{isUsual ? addon.description : `As ${source} provides it.`}</p>
@@ -110,12 +110,12 @@ function AddonRow({ cluster, addon, planner, onQueue }: RowContext & { addon: Ad
         {sync && !enabledBy && <Status look={syncLooks[sync]} />}
         {enabledBy && !addon.handedOver && !onQueue && (
           <Button
-            aria-label={`Adopt ${name}`}
+            aria-label={`Take over ${name}…`}
             busy={planner.busyWith === `adopt ${name}`}
             onClick={adopt}
             className="relative"
           >
-            Adopt
+            Take over…
           </Button>
         )}
       </div>

@@ -14,7 +14,7 @@ import { QueryView } from '../../ui/QueryView.tsx';
 import { hasWords, SearchBox } from '../../ui/SearchBox.tsx';
 import { Segmented } from '../../ui/Segmented.tsx';
 import { capitalize, listed } from '../../ui/wording.ts';
-import { HelmReleases } from './HelmReleases.tsx';
+import { HelmReleases, useHelmReleases } from './HelmReleases.tsx';
 import { AddonTable } from './AddonTable.tsx';
 
 const AddAddonDialog = lazy(() => import('./AddAddonDialog.tsx'));
@@ -56,6 +56,11 @@ function Catalogue({ cluster, addons }: { cluster: string; addons: AddonSummary[
       hasWords(`${name} ${description} ${category} ${source}`, search.q ?? ''),
   );
   const shown = matching.filter(view.includes);
+  const releases = useHelmReleases(cluster, !isAway).filter(({ name, chart, namespace }) =>
+    hasWords(`${name} ${chart} ${namespace}`, search.q ?? ''),
+  );
+  const helm = releases.length > 0 ? [{ id: 'helm', label: 'Helm releases', count: releases.length }] : [];
+  const showsHelm = search.show === 'helm' && helm.length > 0;
 
   return (
     <>
@@ -76,8 +81,8 @@ function Catalogue({ cluster, addons }: { cluster: string; addons: AddonSummary[
         </select>
         <Segmented
           label="Show"
-          choices={views.map((choice) => ({ ...choice, count: matching.filter(choice.includes).length }))}
-          chosen={view.id}
+          choices={[...views.map((choice) => ({ ...choice, count: matching.filter(choice.includes).length })), ...helm]}
+          chosen={showsHelm ? 'helm' : view.id}
           onChoose={(show) => filter({ show })}
         />
         <div className="flex gap-2 lg:ml-auto">
@@ -97,14 +102,15 @@ function Catalogue({ cluster, addons }: { cluster: string; addons: AddonSummary[
         </div>
       </div>
       <ErrorNotice title="Could not make a plan" error={planner.error} className="sticky top-14 z-10" />
-      {shown.length > 0 ? (
+      {showsHelm ? (
+        <HelmReleases cluster={cluster} releases={releases} />
+      ) : shown.length > 0 ? (
         <AddonTable cluster={cluster} addons={shown} planner={planner} onQueue={isAway ? setToggle : undefined} />
       ) : (
         <EmptyState icon={SearchX} title={matching.length > 0 ? nothingIn[view.id] : 'No addon matches'}>
           <Button onClick={() => void navigate({ search: {} })}>Show all addons</Button>
         </EmptyState>
       )}
-      {!isAway && <HelmReleases cluster={cluster} />}
       <Suspense>{adding && <AddAddonDialog cluster={cluster} onClose={() => setAdding(false)} />}</Suspense>
       <Suspense>
         {toggle && <QueueDialog cluster={cluster} initial={toggle} onClose={() => setToggle(undefined)} />}

@@ -1,3 +1,4 @@
+import type { HelmRelease } from '@davit/api';
 import { useQuery } from '@tanstack/react-query';
 import { api } from '../../data/api.ts';
 import { scopes } from '../../data/queries.ts';
@@ -7,16 +8,24 @@ import { ErrorNotice } from '../../ui/Notice.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { Tag } from '../../ui/Tag.tsx';
 
-/** What Helm has installed. Someone who may not list Secrets sees nothing here, as with `helm list`. */
-export function HelmReleases({ cluster }: { cluster: string }) {
-  const planner = usePlanner(cluster);
-  const { data: releases = [] } = useQuery({
+/** What Helm has installed. Someone who may not list Secrets gets none, as with `helm list`. */
+export function useHelmReleases(cluster: string, enabled: boolean): HelmRelease[] {
+  const { data = [] } = useQuery({
     queryKey: [...scopes.cluster(cluster), 'helm-releases'],
     queryFn: ({ signal }) => api('listReleases', { cluster }, {}, signal),
+    enabled,
   });
-  if (releases.length === 0) return null;
+  return data;
+}
+
+export function HelmReleases({ cluster, releases }: { cluster: string; releases: HelmRelease[] }) {
+  const planner = usePlanner(cluster);
   return (
-    <Panel title="Helm releases" aside={<span className="text-xs text-muted">Taking one over restarts no pod</span>}>
+    <Panel title="Helm releases">
+      <p className="border-b px-4 py-2 text-muted">
+        Helm installed these. Take one over to get its health, drift and history here. No pod restarts, and Helm no
+        longer lists it.
+      </p>
       <ErrorNotice title="Could not make a plan" error={planner.error} className="m-4" />
       <ul className="divide-y">
         {releases.map(({ name, namespace, chart, version, status, reference }) => (
@@ -24,16 +33,17 @@ export function HelmReleases({ cluster }: { cluster: string }) {
             <div className="min-w-0 wrap-anywhere">
               <span className="font-semibold">{name}</span> {status !== 'deployed' && <Tag>{status}</Tag>}
               <p className="text-xs text-muted">
-                {chart} {version} in {namespace}
+                Chart {chart} {version}, in the namespace {namespace}
               </p>
             </div>
             <Button
+              aria-label={`Take over ${name}…`}
               busy={planner.busyWith === reference}
               onClick={() =>
                 planner.review(reference, { action: 'enable', addons: [{ addon: reference }], adopt: true })
               }
             >
-              Take over<span className="sr-only"> {name}</span>…
+              Take over…
             </Button>
           </li>
         ))}

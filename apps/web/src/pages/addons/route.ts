@@ -1,4 +1,4 @@
-import { createRoute, lazyRouteComponent } from '@tanstack/react-router';
+import { createRoute, lazyRouteComponent, linkOptions } from '@tanstack/react-router';
 import { Blocks } from 'lucide-react';
 import { searchKeys } from '../../shell/search-params.ts';
 import { clusterRoute } from '../cluster/route.ts';
@@ -10,3 +10,7 @@ export const addonsRoute = createRoute({
   staticData: { destination: { label: 'Addons', icon: Blocks, key: 'a' } },
   component: lazyRouteComponent(() => import('./AddonsPage.tsx'), 'AddonsPage'),
 });
+
+export function addonsLink(cluster: string) {
+  return linkOptions({ to: '/clusters/$cluster/addons', params: { cluster } });
+}

@@ -12,13 +12,13 @@ interface EntryDetailsProps {
 
 export function EntryDetails(props: EntryDetailsProps) {
   const { state, addon, installed, available, passedOver, problem } = props.addon;
-  const releases = Object.entries({ Installed: installed, Available: available });
+  const releases = Object.entries({ 'Installed manifest’s hash': installed, 'Available manifest’s hash': available });
   return (
     <div className="flex flex-col gap-3 border-t bg-sunken/50 px-4 py-3">
       {state === 'current' && !addon && (
         <p>To follow its health, drift and history in Davit, choose it and apply the review.</p>
       )}
-      <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-4 text-xs">
+      <dl className="grid gap-x-4 text-xs sm:grid-cols-[auto_minmax(0,1fr)]">
         {releases.map(
           ([heading, release]) =>
             release && (

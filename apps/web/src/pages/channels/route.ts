@@ -8,7 +8,7 @@ export const channelsRoutes = [
     getParentRoute: () => clusterRoute,
     path: 'channels',
     validateSearch: searchKeys('channel', 'entry'),
-    staticData: { destination: { label: 'Channels', icon: RadioTower, key: 'h' } },
+    staticData: { destination: { label: 'Channels', icon: RadioTower, key: 'h', forAdministrators: true } },
     component: lazyRouteComponent(() => import('./ChannelsPage.tsx'), 'ChannelsPage'),
   }),
 ] as const;

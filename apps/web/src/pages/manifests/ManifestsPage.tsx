@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { getRouteApi } from '@tanstack/react-router';
 import { addonsQuery } from '../../data/queries.ts';
 import { ManifestBrowser } from '../../manifests/ManifestBrowser.tsx';
+import { Button } from '../../ui/Button.tsx';
 
 const route = getRouteApi('/clusters/$cluster/manifests');
 
@@ -20,7 +21,13 @@ export function ManifestsPage() {
       .map((name) => <option key={name}>{name}</option>);
 
   return (
-    <ManifestBrowser cluster={cluster} addon={search.addon || undefined} state={search} onChange={change}>
+    <ManifestBrowser
+      cluster={cluster}
+      addon={search.addon || undefined}
+      state={search}
+      onChange={change}
+      example={<Button onClick={() => change({ addon: 'metrics-server' })}>Read those of metrics-server</Button>}
+    >
       <select
         aria-label="Addon"
         value={search.addon ?? ''}

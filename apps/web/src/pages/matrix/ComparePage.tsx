@@ -1,27 +1,57 @@
-import type { AddonComparison, ObjectDiff } from '@davit/api';
+import type { AddonComparison, MatrixRow, ObjectDiff } from '@davit/api';
 import { useQuery } from '@tanstack/react-query';
 import { getRouteApi } from '@tanstack/react-router';
 import { GitCompareArrows } from 'lucide-react';
 import { Diff, useDiffLayout } from '../../code/Code.tsx';
 import { api } from '../../data/api.ts';
+import { BackLink } from '../../ui/BackLink.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Fold } from '../../ui/Fold.tsx';
 import { ObjectName } from '../../ui/ObjectName.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { QueryView } from '../../ui/QueryView.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { ExampleRollout } from '../rollouts/ExampleRollout.tsx';
 import { addonNames, matrixQuery } from './matrix-data.ts';
-import { Select } from './Select.tsx';
 
 const route = getRouteApi('/compare');
 const OPEN_AT_FIRST = 3;
 
 export function ComparePage() {
+  return (
+    <>
+      <title>Compare · Davit</title>
+      <div>
+        <BackLink link={{ to: '/' }}>Clusters</BackLink>
+        <h1 className="page-title">Compare</h1>
+        <p className="text-muted">How an addon’s approved values and manifests differ between two clusters.</p>
+      </div>
+      <QueryView query={useQuery(matrixQuery)} what="the clusters’ addons">
+        {(rows) =>
+          addonNames(rows).length > 0 ? (
+            <Choice rows={rows} />
+          ) : (
+            <EmptyState
+              icon={GitCompareArrows}
+              title="Nothing to compare yet"
+              detail="No cluster has an addon enabled."
+            >
+              <ExampleRollout />
+            </EmptyState>
+          )
+        }
+      </QueryView>
+    </>
+  );
+}
+
+function Choice({ rows }: { rows: MatrixRow[] }) {
   const search = route.useSearch();
   const navigate = route.useNavigate();
-  const rows = useQuery(matrixQuery).data ?? [];
   const addon = search.addon ?? addonNames(rows)[0] ?? '';
   const having = rows.filter(({ addons }) => addons?.some(({ name }) => name === addon)).map((row) => row.cluster);
-  const { left = having[0] ?? '', right = having.find((name) => name !== left) ?? '' } = search;
+  const contexts = rows.map(({ cluster }) => cluster);
+  const { left = having[0] ?? '', right = [...having, ...contexts].find((name) => name !== left) ?? '' } = search;
   const sides = { addon, left, right };
   const isChosen = Object.values(sides).every(Boolean);
   const query = useQuery({
@@ -29,7 +59,6 @@ export function ComparePage() {
     queryFn: ({ signal }) => api('compareAddon', {}, sides, signal),
     enabled: isChosen,
   });
-  const contexts = rows.map(({ cluster }) => cluster);
   const select = (key: keyof typeof sides, label: string, choices: string[]) => (
     <Select
       label={label}
@@ -41,8 +70,6 @@ export function ComparePage() {
   );
   return (
     <>
-      <title>Compare · Davit</title>
-      <h1 className="page-title">Compare an addon between two clusters</h1>
       <div className="grid gap-3 sm:grid-cols-3">
         {select('addon', 'Addon', addonNames(rows))}
         {select('left', 'This cluster', contexts)}

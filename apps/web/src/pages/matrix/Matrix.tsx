@@ -6,15 +6,16 @@ import { buttonClass } from '../../ui/Button.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { QueryView } from '../../ui/QueryView.tsx';
 import { Segmented } from '../../ui/Segmented.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { ExampleRollout } from '../rollouts/ExampleRollout.tsx';
 import { MatrixTable } from './MatrixTable.tsx';
 import { addonNames, matrixQuery } from './matrix-data.ts';
-import { Select } from './Select.tsx';
 
 const filters = [
   { id: 'all', label: 'All', keeps: () => true },
-  { id: 'unhealthy', label: 'Unhealthy', keeps: ({ health }: MatrixCell) => health !== 'Healthy' },
+  { id: 'unhealthy', label: 'Not Healthy', keeps: ({ health }: MatrixCell) => health !== 'Healthy' },
   { id: 'drifted', label: 'Drifted', keeps: ({ sync }: MatrixCell) => sync === 'Drifted' },
-  { id: 'outdated', label: 'Outdated', keeps: ({ sync }: MatrixCell) => sync === 'UpdateAvailable' },
+  { id: 'outdated', label: 'Update available', keeps: ({ sync }: MatrixCell) => sync === 'UpdateAvailable' },
 ] as const;
 
 export default function Matrix({ clusters }: { clusters: Cluster[] }) {
@@ -27,7 +28,14 @@ export default function Matrix({ clusters }: { clusters: Cluster[] }) {
 
   function body(all: MatrixRow[]) {
     if (addonNames(all).length === 0)
-      return <p className="p-4 text-muted">Addons appear here once a cluster has one. A rollout gives it to many.</p>;
+      return (
+        <div className="flex flex-wrap items-center gap-x-4 gap-y-2 p-4">
+          <p className="text-muted">
+            No addon is enabled yet. Open a cluster and switch one on, or give it to many at once.
+          </p>
+          <ExampleRollout />
+        </div>
+      );
     const byName = new Map(all.map((row) => [row.cluster, row]));
     const isWanted = (cell: MatrixCell) => filter.keeps(cell) && (addon === '' || cell.name === addon);
     const rows = clusters
@@ -70,7 +78,7 @@ export default function Matrix({ clusters }: { clusters: Cluster[] }) {
         Upgrade check
       </Link>
       <Link to="/rollouts/new" search={{ addon }} className={buttonClass()}>
-        Roll out…
+        New rollout
       </Link>
     </div>
   );

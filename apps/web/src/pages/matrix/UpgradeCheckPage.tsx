@@ -1,24 +1,29 @@
 import type { UpgradeCheck } from '@davit/api';
 import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
+import { ShieldQuestion } from 'lucide-react';
 import { useState } from 'react';
 import { api } from '../../data/api.ts';
 import { clustersQuery } from '../../data/queries.ts';
+import { BackLink } from '../../ui/BackLink.tsx';
 import { Button, buttonClass } from '../../ui/Button.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { QueryView } from '../../ui/QueryView.tsx';
 import { TextField } from '../../ui/TextField.tsx';
 import { count } from '../../ui/wording.ts';
+import { ExampleRollout } from '../rollouts/ExampleRollout.tsx';
 
 const route = getRouteApi('/upgrade-check');
 
 export function UpgradeCheckPage() {
-  const { version = '' } = route.useSearch();
   const navigate = route.useNavigate();
   const minors = (useQuery(clustersQuery).data ?? []).flatMap((cluster) => cluster.version?.split('.')[1] ?? []);
+  const next = minors.length > 0 ? `1.${Math.min(...minors.map(Number)) + 1}` : '';
+  const { version = next } = route.useSearch();
   const [typed, setTyped] = useState<string>();
-  const value = typed ?? (version || (minors.length > 0 ? `1.${Math.min(...minors.map(Number)) + 1}` : ''));
+  const value = typed ?? version;
   const query = useQuery({
     queryKey: ['upgrade-check', version],
     queryFn: ({ signal }) => api('checkUpgrade', {}, { kubernetesVersion: version }, signal),
@@ -28,8 +33,9 @@ export function UpgradeCheckPage() {
     <>
       <title>Upgrade check · Davit</title>
       <div>
+        <BackLink link={{ to: '/' }}>Clusters</BackLink>
         <h1 className="page-title">Upgrade check</h1>
-        <p className="text-muted">Which installed addons a Kubernetes version would break, and what mends that.</p>
+        <p className="text-muted">Which enabled addons a Kubernetes version would break, and what mends that.</p>
       </div>
       <form
         className="flex items-end gap-2"
@@ -54,6 +60,13 @@ export function UpgradeCheckPage() {
 
 function Findings({ kubernetesVersion, clusters, findings, unchecked, caveat }: UpgradeCheck) {
   const total = clusters.reduce((sum, { addons }) => sum + addons, 0);
+  if (total === 0 && unchecked.length === 0) {
+    return (
+      <EmptyState icon={ShieldQuestion} title="Nothing to check yet" detail="No cluster has an addon enabled.">
+        <ExampleRollout />
+      </EmptyState>
+    );
+  }
   return (
     <>
       <Notice

@@ -76,9 +76,11 @@ function FileList({ files, open }: { files: FilePreview[]; open?: boolean }) {
       {files.map(({ path, action, before, after, note }) => {
         const summary = (
           <span className="flex min-w-0 gap-x-2 max-sm:flex-col">
-            <span className="w-24 shrink-0">
-              <Status look={actionLooks[action]} />
-            </span>{' '}
+            {action !== 'unchanged' && (
+              <span className="shrink-0">
+                <Status look={actionLooks[action]} />
+              </span>
+            )}{' '}
             <span className="min-w-0 wrap-anywhere">
               <code className="text-xs">{path.replace('manifests/', '')}</code>{' '}
               {note && <span className="block text-xs text-muted">{note}</span>}

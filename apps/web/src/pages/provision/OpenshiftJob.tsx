@@ -23,11 +23,11 @@ export function OpenshiftJob({ editing }: { editing: Editing }) {
   });
   const { findings, cloudValues = [] } = query.data ?? {};
   return (
-    <div className="grid items-start gap-4 lg:grid-cols-[1fr_2fr]">
+    <div className="grid items-start gap-4 lg:grid-cols-[2fr_3fr]">
       <div className="flex min-w-0 flex-col gap-4">
         <Panel
           title="install-config.yaml"
-          aside={<span className="text-xs text-muted">A mask keeps its saved value.</span>}
+          aside={<span className="text-xs text-muted">•••• stands for a saved secret</span>}
         >
           <Editor
             key={generation}

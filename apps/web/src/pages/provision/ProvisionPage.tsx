@@ -20,7 +20,7 @@ export function ProvisionPage() {
       <div>
         <h1 className="page-title">Provision</h1>
         <p className="text-muted">
-          Generate what a cluster boots from: edit the input, see what changes, then take it.
+          Generate what a cluster boots from. A workspace keeps your input, and shows its output as you type.
         </p>
       </div>
       <QueryView query={query} what="the workspaces">

@@ -1,8 +1,9 @@
 import type { Workspace } from '@davit/api';
 import { useQuery } from '@tanstack/react-query';
-import { Link, useBlocker, useParams } from '@tanstack/react-router';
+import { useBlocker, useParams } from '@tanstack/react-router';
 import { api } from '../../data/api.ts';
 import { Age } from '../../ui/Age.tsx';
+import { BackLink } from '../../ui/BackLink.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { QueryView } from '../../ui/QueryView.tsx';
@@ -13,6 +14,13 @@ import { OpenshiftJob } from './OpenshiftJob.tsx';
 import { useDraft } from './use-draft.ts';
 import { WorkspaceActions } from './WorkspaceActions.tsx';
 
+const missing = {
+  title: 'There is no such workspace',
+  detail: 'It may have been deleted.',
+  back: 'Back to Provision',
+  link: { to: '/provision' },
+} as const;
+
 export function WorkspacePage() {
   const { workspace } = useParams({ from: '/provision/$workspace' });
   const query = useQuery({
@@ -20,7 +28,7 @@ export function WorkspacePage() {
     queryFn: () => api('getWorkspace', { workspace }, {}),
   });
   return (
-    <QueryView query={query} what="the workspace">
+    <QueryView query={query} what="the workspace" missing={missing}>
       {(latest) => <OpenWorkspace key={latest.id} latest={latest} />}
     </QueryView>
   );
@@ -39,15 +47,11 @@ function OpenWorkspace({ latest }: { latest: Workspace }) {
       <title>{`${workspace.name} · Provision · Davit`}</title>
       <div className="flex flex-wrap items-end justify-between gap-3">
         <div className="min-w-0">
-          <p className="text-muted">
-            <Link to="/provision" activeOptions={{ exact: true }} className="link">
-              Provision
-            </Link>{' '}
-            / {jobs[workspace.job].title}
-          </p>
+          <BackLink link={{ to: '/provision' }}>Provision</BackLink>
           <h1 className="page-title">{workspace.name}</h1>
           <p className="text-muted">
-            Saved <Age at={workspace.savedAt} /> {dirty && <Tag tone="warn">unsaved changes</Tag>}
+            {jobs[workspace.job].title}, saved <Age at={workspace.savedAt} />{' '}
+            {dirty && <Tag tone="warn">unsaved changes</Tag>}
           </p>
         </div>
         <WorkspaceActions editing={editing} />

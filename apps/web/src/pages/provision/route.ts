@@ -7,7 +7,7 @@ export const provisionRoutes = [
   createRoute({
     getParentRoute: () => rootRoute,
     path: 'provision',
-    staticData: { destination: { label: 'Provision', icon: Hammer, key: 'p' } },
+    staticData: { destination: { label: 'Provision', icon: Hammer, key: 'p', forAdministrators: true } },
     component: lazyRouteComponent(() => import('./ProvisionPage.tsx'), 'ProvisionPage'),
   }),
   createRoute({

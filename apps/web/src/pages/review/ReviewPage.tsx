@@ -1,7 +1,6 @@
 import type { Consents, Plan } from '@davit/api';
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { getRouteApi, Link, useCanGoBack, useRouter } from '@tanstack/react-router';
-import { Clock } from 'lucide-react';
+import { getRouteApi, useCanGoBack, useRouter } from '@tanstack/react-router';
 import { useState } from 'react';
 import { useDiffLayout } from '../../code/Code.tsx';
 import { api, isProblem } from '../../data/api.ts';
@@ -12,33 +11,24 @@ import { ConsentChoices } from '../../review/ConsentChoices.tsx';
 import { PlanDetails } from '../../review/PlanDetails.tsx';
 import { headline } from '../../review/reading.ts';
 import { Age } from '../../ui/Age.tsx';
-import { buttonClass } from '../../ui/Button.tsx';
 import { CommandLine } from '../../ui/CommandLine.tsx';
-import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
 import { QueryView } from '../../ui/QueryView.tsx';
+import { addonsLink } from '../addons/route.ts';
 
 const route = getRouteApi('/clusters/$cluster/review/$plan');
 
 export function ReviewPage() {
   const { cluster, plan } = route.useParams();
   const query = useQuery(planQuery(cluster, plan));
-  if (isProblem(query.error, 'not-found')) {
-    return (
-      <EmptyState
-        icon={Clock}
-        level="h1"
-        title="This plan has expired"
-        detail="A plan lasts an hour, or until Davit restarts. Start the change again to get a fresh one."
-      >
-        <Link to="/clusters/$cluster/addons" params={{ cluster }} className={buttonClass()}>
-          Back to the addons
-        </Link>
-      </EmptyState>
-    );
-  }
+  const missing = {
+    title: 'This plan has expired',
+    detail: 'A plan lasts an hour, or until Davit restarts. Start the change again to get a fresh one.',
+    back: 'Back to the addons',
+    link: addonsLink(cluster),
+  };
   return (
-    <QueryView query={query} what="the plan">
+    <QueryView query={query} what="the plan" missing={missing}>
       {(loaded) => <Review cluster={cluster} plan={loaded} />}
     </QueryView>
   );
@@ -59,7 +49,7 @@ function Review({ cluster, plan }: { cluster: string; plan: Plan }) {
       <div>
         <p className="eyebrow">Review</p>
         <h1 className="page-title">
-          {title} <span className="font-normal text-muted">on</span> {cluster}
+          {title} <span className="font-normal text-muted">on</span> <span className="inline-block">{cluster}</span>
         </h1>
         <p className="text-muted">
           Planned <Age at={plan.createdAt} /> against the live cluster. Nothing changes until you approve.
@@ -130,7 +120,7 @@ function useDecisions(cluster: string, plan: Plan) {
       refresh(scopes.cluster(cluster));
       return first && !second && plan.action !== 'forget'
         ? navigate({ to: '/clusters/$cluster/addons/$addon', params: { cluster, addon: first.addon }, replace: true })
-        : navigate({ to: '/clusters/$cluster/addons', params: { cluster }, replace: true });
+        : navigate({ ...addonsLink(cluster), replace: true });
     },
     onError: (error) => isProblem(error, 'plan-outdated') && error.details.plan && show(error.details.plan, 'true'),
   });
@@ -142,6 +132,6 @@ function useLeave(cluster: string) {
   const canGoBack = useCanGoBack();
   return () => {
     if (canGoBack) router.history.back();
-    else void router.navigate({ to: '/clusters/$cluster/addons', params: { cluster } });
+    else void router.navigate(addonsLink(cluster));
   };
 }

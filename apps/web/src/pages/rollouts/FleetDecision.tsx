@@ -40,14 +40,17 @@ export function FleetDecision({ review, title }: { review: FleetReview; title: s
 
   return (
     <section aria-label="Decision" className="card divide-y *:p-4 lg:sticky lg:top-16">
-      <ol aria-label="Stages" className="flex flex-col gap-2">
-        {review.stages.map((stage, index) => (
-          <li key={stage.name} className="wrap-anywhere">
-            <span className="font-semibold">{`${index + 1}. ${stage.name}`}</span>: {listed(stage.clusters)}
-            <span className="block text-xs text-muted">{stageTerms(stage)}</span>
-          </li>
-        ))}
-      </ol>
+      <div>
+        <h2 className="eyebrow mb-1.5">Stages</h2>
+        <ol aria-label="Stages" className="flex flex-col gap-2">
+          {review.stages.map((stage, index) => (
+            <li key={stage.name} className="wrap-anywhere">
+              <span className="font-semibold">{`${index + 1}. ${stage.name}`}</span>: {listed(stage.clusters)}
+              <span className="block text-xs text-muted">{stageTerms(stage)}</span>
+            </li>
+          ))}
+        </ol>
+      </div>
       <ConsentChoices
         plan={{ addons, consents: review.consents }}
         given={revise.isPending ? revise.variables : review.consents}
@@ -87,7 +90,7 @@ export function FleetDecision({ review, title }: { review: FleetReview; title: s
         </Link>
         <p className={refusal ? 'font-medium' : 'text-xs text-muted'}>
           {refusal ||
-            'Each cluster is planned again at its turn. The rollout waits for you if that diff is not this one.'}
+            'Each cluster is planned again at its turn. The rollout waits for you if that plan is not this one.'}
         </p>
       </form>
     </section>

@@ -1,12 +1,8 @@
 import type { ClusterNote, FleetReview } from '@davit/api';
 import { useQuery } from '@tanstack/react-query';
-import { getRouteApi, Link } from '@tanstack/react-router';
-import { Clock } from 'lucide-react';
+import { getRouteApi } from '@tanstack/react-router';
 import { useDiffLayout } from '../../code/Code.tsx';
-import { isProblem } from '../../data/api.ts';
 import { PlanDetails } from '../../review/PlanDetails.tsx';
-import { buttonClass } from '../../ui/Button.tsx';
-import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { QueryView } from '../../ui/QueryView.tsx';
 import { count, listed } from '../../ui/wording.ts';
@@ -15,27 +11,18 @@ import { fleetReviewQuery } from './rollout-data.ts';
 
 const route = getRouteApi('/rollouts/review/$review');
 const VERBS = { start: 'Roll out', resume: 'Go on with', rollback: 'Roll back' };
+const missing = {
+  title: 'This review has expired',
+  detail: 'A review lasts an hour, or until it is approved or Davit restarts.',
+  back: 'Back to the rollouts',
+  link: { to: '/rollouts' },
+} as const;
 
 export function FleetReviewPage() {
-  const query = useQuery(fleetReviewQuery(route.useParams().review));
-  if (!isProblem(query.error, 'not-found')) {
-    return (
-      <QueryView query={query} what="the review">
-        {(review) => <GroupedReview review={review} />}
-      </QueryView>
-    );
-  }
   return (
-    <EmptyState
-      icon={Clock}
-      level="h1"
-      title="This review is no longer held"
-      detail="A review lasts an hour, or until it is approved or Davit restarts."
-    >
-      <Link to="/rollouts" className={buttonClass()}>
-        Back to the rollouts
-      </Link>
-    </EmptyState>
+    <QueryView query={useQuery(fleetReviewQuery(route.useParams().review))} what="the review" missing={missing}>
+      {(review) => <GroupedReview review={review} />}
+    </QueryView>
   );
 }
 
@@ -54,7 +41,8 @@ function GroupedReview({ review }: { review: FleetReview }) {
         <p className="eyebrow">Review</p>
         <h1 className="page-title">{title}</h1>
         <p className="text-muted">
-          {count(review.groups.length, 'diff')} on {count(total, 'cluster')}.{' '}
+          {count(total, 'cluster')}, with{' '}
+          {review.groups.length === 1 ? 'one plan' : `${review.groups.length} different plans`}.{' '}
           {review.purpose !== 'rollback' && review.onFailure === 'rollback' && 'A failure rolls it back. '}Nothing
           changes until you approve.
         </p>

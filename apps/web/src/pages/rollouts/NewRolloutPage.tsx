@@ -7,6 +7,7 @@ import { api } from '../../data/api.ts';
 import { addonsQuery, clustersQuery } from '../../data/queries.ts';
 import { isAnswering } from '../../data/use-cluster.ts';
 import { YamlInput } from '../../schema-form/YamlInput.tsx';
+import { BackLink } from '../../ui/BackLink.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Checkbox } from '../../ui/Checkbox.tsx';
 import { ErrorNotice } from '../../ui/Notice.tsx';
@@ -24,6 +25,7 @@ export function NewRolloutPage() {
     <>
       <title>New rollout · Davit</title>
       <div>
+        <BackLink link={{ to: '/rollouts' }}>Rollouts</BackLink>
         <h1 className="page-title">New rollout</h1>
         <p className="text-muted">Enable, configure or upgrade an addon on many clusters. A review comes first.</p>
       </div>
@@ -92,8 +94,11 @@ function Form({ clusters }: { clusters: Cluster[] }) {
             ))}
           </datalist>
           {mapping('Values', 'replicas: 2', setValues)}
-          {mapping('Images', 'Registry: library/registry:3', setImages)}
-          <p className="text-xs text-muted">Both are optional YAML, laid over what each cluster has stored.</p>
+          {mapping('Images', 'MetricsServer: metrics-server/metrics-server:v0.8.0', setImages)}
+          <p className="text-xs text-muted">
+            Both are optional YAML, laid over what each cluster has stored. An addon’s Settings tab names its values and
+            images.
+          </p>
         </div>
       </Panel>
       <StagePicker clusters={clusters} staging={staging} onChange={setStaging} />

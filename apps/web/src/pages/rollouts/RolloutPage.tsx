@@ -7,6 +7,7 @@ import { refresh } from '../../data/cache.ts';
 import { sessionQuery } from '../../data/queries.ts';
 import { Status } from '../../status/Status.tsx';
 import { Age } from '../../ui/Age.tsx';
+import { BackLink } from '../../ui/BackLink.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
@@ -17,21 +18,26 @@ import { rolloutQuery, useFleetPlanner } from './rollout-data.ts';
 import { lookOf, stageTerms } from './rollout-looks.ts';
 
 const route = getRouteApi('/rollouts/$rollout');
+const missing = {
+  title: 'There is no such rollout',
+  detail: 'Of those that have ended, Davit keeps only the recent ones.',
+  back: 'Back to the rollouts',
+  link: { to: '/rollouts' },
+} as const;
 
 export function RolloutPage() {
   return (
-    <QueryView query={useQuery(rolloutQuery(route.useParams().rollout))} what="the rollout">
+    <QueryView query={useQuery(rolloutQuery(route.useParams().rollout))} what="the rollout" missing={missing}>
       {(rollout) => (
         <>
           <title>{`${rollout.label}: ${listed(rollout.addons)} · Davit`}</title>
           <div>
-            <p className="eyebrow">
-              Rollout <span className="normal-case">{rollout.id}</span>
-            </p>
-            <h1 className="page-title">{listed(rollout.addons)}</h1>
+            <BackLink link={{ to: '/rollouts' }}>Rollouts</BackLink>
+            <h1 className="page-title">Rollout of {listed(rollout.addons)}</h1>
             <p className="wrap-anywhere text-muted">
-              Approved by {rollout.approvedBy} <Age at={rollout.approvedAt} />. A failure{' '}
-              {rollout.onFailure === 'rollback' ? 'rolls it back' : 'stops it'}.
+              {rollout.id}, approved by {rollout.approvedBy} <Age at={rollout.approvedAt} />.{' '}
+              {rollout.phase === 'Running' &&
+                `A failure ${rollout.onFailure === 'rollback' ? 'rolls it back' : 'stops it'}.`}
             </p>
           </div>
           <Controls rollout={rollout} />
@@ -105,10 +111,10 @@ function Controls({ rollout }: { rollout: Rollout }) {
 }
 
 function Stage({ rollout, stage }: { rollout: Rollout; stage: Rollout['stages'][number] }) {
-  const soak = stage.soakUntil && `Soaking until ${new Date(stage.soakUntil).toLocaleTimeString()}`;
+  const soak = stage.soakUntil && `Soaking: must stay Healthy until ${new Date(stage.soakUntil).toLocaleTimeString()}`;
   return (
     <Panel
-      title={stage.name}
+      title={`Stage ${rollout.stages.indexOf(stage) + 1}: ${stage.name}`}
       aside={<p className={soak ? 'text-accent' : 'text-muted'}>{soak ?? stageTerms(stage)}</p>}
     >
       <ul className="divide-y">

@@ -9,6 +9,7 @@ import { buttonClass } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { QueryView } from '../../ui/QueryView.tsx';
 import { count, listed } from '../../ui/wording.ts';
+import { ExampleRollout } from './ExampleRollout.tsx';
 import { lookOf } from './rollout-looks.ts';
 
 export function RolloutsPage() {
@@ -37,10 +38,12 @@ export function RolloutsPage() {
               ))}
             </ul>
           ) : (
-            <EmptyState icon={Waves} title="No rollouts yet" detail="Those of “davit fleet apply” appear here too.">
-              <Link to="/rollouts/new" search={{ addon: 'metrics-server' }} className={buttonClass()}>
-                Try one with metrics-server
-              </Link>
+            <EmptyState
+              icon={Waves}
+              title="No rollouts yet"
+              detail="A rollout changes a few clusters first, and goes on while they stay Healthy. Those of “davit fleet apply” appear here too."
+            >
+              <ExampleRollout />
             </EmptyState>
           )
         }

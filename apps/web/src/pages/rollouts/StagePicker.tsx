@@ -3,9 +3,9 @@ import { isAnswering } from '../../data/use-cluster.ts';
 import { reachabilityLooks } from '../../status/looks.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Panel } from '../../ui/Panel.tsx';
+import { Select } from '../../ui/Select.tsx';
 import { Tag } from '../../ui/Tag.tsx';
 import { TextField } from '../../ui/TextField.tsx';
-import { Select } from '../matrix/Select.tsx';
 
 /** Numbers stay as they are typed, so that a field can be emptied. */
 type Staging = { name: string; clusters: string[]; parallel: string; soakSeconds: string }[];
@@ -56,6 +56,10 @@ export function StagePicker({ clusters, staging, onChange }: StagePickerProps) {
   );
   return (
     <Panel title="Where, and in which order" aside={clear}>
+      <p className="border-b px-4 py-2 text-xs text-muted">
+        The stages go in turn: canary, early, main. The next one begins when every cluster of this one is Healthy, and
+        has stayed so for the soak time.
+      </p>
       <ul className="max-h-96 divide-y overflow-auto">
         {clusters.map((cluster) => (
           <li key={cluster.name} className="grid grid-cols-[minmax(0,1fr)_8rem] items-center gap-2 px-4 py-1.5">
@@ -83,8 +87,8 @@ export function StagePicker({ clusters, staging, onChange }: StagePickerProps) {
             className="grid grid-cols-2 gap-x-3 gap-y-1 border-t px-4 py-3"
           >
             <p className="eyebrow col-span-2">{stage.name}</p>
-            {number(stage, 'parallel', 'Clusters at once', 1)}
-            {number(stage, 'soakSeconds', 'Soak, in seconds', 0)}
+            {number(stage, 'parallel', 'Clusters at a time', 1)}
+            {number(stage, 'soakSeconds', 'Soak time, in seconds', 0)}
           </fieldset>
         ))}
     </Panel>

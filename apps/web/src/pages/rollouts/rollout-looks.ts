@@ -1,6 +1,7 @@
 import type { Rollout, RolloutStage, RolloutTarget } from '@davit/api';
 import { CircleDashed, CircleStop, Undo2 } from 'lucide-react';
 import { healthLooks, type Look, phaseLooks } from '../../status/looks.ts';
+import { count } from '../../ui/wording.ts';
 
 const looks: Record<Rollout['phase'] | RolloutTarget['state'], Omit<Look, 'label'>> = {
   ...phaseLooks,
@@ -18,5 +19,5 @@ export function lookOf(subject: Rollout | RolloutTarget): Look {
 }
 
 export function stageTerms({ parallel, soakSeconds }: RolloutStage): string {
-  return `${parallel} at a time${soakSeconds > 0 ? `, then a soak of ${soakSeconds} s` : ''}`;
+  return `${count(parallel, 'cluster')} at a time${soakSeconds > 0 ? `, then a soak of ${soakSeconds} s` : ''}`;
 }

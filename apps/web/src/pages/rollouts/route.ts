@@ -29,16 +29,4 @@ export const rolloutsRoutes = [
     path: 'rollouts/$rollout',
     component: lazyRouteComponent(() => import('./RolloutPage.tsx'), 'RolloutPage'),
   }),
-  createRoute({
-    getParentRoute,
-    path: 'compare',
-    validateSearch: searchKeys('addon', 'left', 'right'),
-    component: lazyRouteComponent(() => import('../matrix/ComparePage.tsx'), 'ComparePage'),
-  }),
-  createRoute({
-    getParentRoute,
-    path: 'upgrade-check',
-    validateSearch: searchKeys('version'),
-    component: lazyRouteComponent(() => import('../matrix/UpgradeCheckPage.tsx'), 'UpgradeCheckPage'),
-  }),
 ] as const;

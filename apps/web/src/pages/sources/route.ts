@@ -8,7 +8,7 @@ export const sourcesRoutes = [
     getParentRoute: () => rootRoute,
     path: 'sources',
     validateSearch: searchKeys('q', 'source'),
-    staticData: { destination: { label: 'Sources', icon: Library, key: 's' } },
+    staticData: { destination: { label: 'Sources', icon: Library, key: 's', forAdministrators: true } },
     component: lazyRouteComponent(() => import('./SourcesPage.tsx'), 'SourcesPage'),
   }),
 ] as const;
