@@ -51,9 +51,9 @@ export class Dashboard {
     const { page } = this;
     await expect(page.locator('output[aria-busy]')).toHaveCount(0);
     await page.emulateMedia({ colorScheme: 'dark' });
-    expect(await violations(new AxeBuilder({ page }).withRules('color-contrast')), 'dark').toEqual([]);
+    expect(await violations(page, ['color-contrast']), 'dark').toEqual([]);
     await page.emulateMedia({ colorScheme: 'light' });
-    expect(await violations(new AxeBuilder({ page })), 'light').toEqual([]);
+    expect(await violations(page), 'light').toEqual([]);
 
     const size = page.viewportSize();
     await page.setViewportSize({ width: 390, height: 800 });
@@ -62,9 +62,13 @@ export class Dashboard {
   }
 }
 
-async function violations(axe: AxeBuilder) {
-  // The other mode opens a second page for each run, which only pages with frames need.
-  const results = await axe.setLegacyMode().analyze();
+async function violations(page: Page, runOnly?: string[]) {
+  // Most of a run would go into loading axe again, describing what passed, and a second page that only frames need.
+  const axeSource = (await page.evaluate(() => 'axe' in globalThis)) ? ';' : undefined;
+  const results = await new AxeBuilder({ page, axeSource })
+    .options({ runOnly, resultTypes: ['violations'] })
+    .setLegacyMode()
+    .analyze();
   return results.violations.flatMap(({ id, nodes }) =>
     nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
   );

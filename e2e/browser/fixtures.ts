@@ -27,7 +27,17 @@ async function startSandboxServer() {
     const plan = await api('createPlan', { cluster }, { action: 'enable', addons: [{ addon, ...choice }] });
     await api('approvePlan', { cluster, plan: plan.id }, { digest: plan.digest });
   }
-  return { ...server, ...kubectlFor(kubeconfig, 'sandbox-1'), api, kubeconfig, enable };
+
+  /** Leaves a cluster as it was before the addon. */
+  async function remove(name: string, cluster = 'sandbox-1') {
+    const isEnabled = async () => (await api('getAddon', { cluster, addon: name }, {})).enabled;
+    for (const action of ['disable', 'forget']) {
+      const plan = await api('createPlan', { cluster }, { action, names: [name] });
+      await api('approvePlan', { cluster, plan: plan.id }, { digest: plan.digest });
+      if (action === 'disable') await expect.poll(isEnabled).toBe(false);
+    }
+  }
+  return { ...server, ...kubectlFor(kubeconfig, 'sandbox-1'), api, kubeconfig, enable, remove };
 }
 
 interface TestFixtures {

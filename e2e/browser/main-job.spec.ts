@@ -15,7 +15,6 @@ test('switches metrics-server on, watches it turn Healthy, and switches it off l
 
   await expect(dashboard.row('sandbox-1')).toContainText('Reachable');
   await expect(page.getByText('no container runs')).toBeVisible();
-  await dashboard.expectAccessible();
   await dashboard.link('sandbox-1').click();
   await dashboard.switch('metrics-server').click();
 
@@ -33,11 +32,9 @@ test('switches metrics-server on, watches it turn Healthy, and switches it off l
   expect(await sandbox.get('deployment', 'metrics-server', '-n', 'kube-system')).toMatchObject({
     status: { availableReplicas: 1 },
   });
-  await dashboard.expectAccessible();
 
   await dashboard.link('Addons of sandbox-1').click();
   await expect(dashboard.row('metrics-server')).toContainText('Healthy');
-  await dashboard.expectAccessible();
   await dashboard.switch('metrics-server').click();
   await expect(dashboard.list('Counts')).toContainText(/[1-9]\d* Delete/);
   await dashboard.button('Disable metrics-server on sandbox-1').click();

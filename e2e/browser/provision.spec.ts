@@ -52,12 +52,7 @@ test('takes OpenShift from example to download and back, with its secrets masked
 
 test('takes GCE from example to apply and download', async ({ page, ownServer }) => {
   const compute = await startCompute();
-  // The server inherits its Compute settings; later tests must not.
-  const { env } = process;
-  process.env = { ...env, ...compute.env };
-  const server = await ownServer(scratchFolder(), []).finally(() => {
-    process.env = env;
-  });
+  const server = await ownServer(scratchFolder(), [], 0, compute.env);
   const dashboard = await openProvision(page, server);
   await dashboard.button(/^Spot GPU nodes/).click();
   await page.getByLabel('Machine type').fill('n1-standard-16');

@@ -6,9 +6,9 @@ import { fileURLToPath } from 'node:url';
 const program = fileURLToPath(new URL('../../apps/cli/dist/bin/davit.js', import.meta.url));
 
 /** Runs the built `davit serve`, with its state in `home` and blind to the user's own kubeconfig. */
-export async function serve(home, flags, port = 0) {
+export async function serve(home, flags, port = 0, env = {}) {
   const child = spawn(process.execPath, [program, 'serve', '--no-open', '--port', String(port), ...flags], {
-    env: { ...process.env, DAVIT_HOME: home, MINIKUBE_HOME: home, KUBECONFIG: join(home, 'no-kubeconfig') },
+    env: { ...process.env, ...env, DAVIT_HOME: home, MINIKUBE_HOME: home, KUBECONFIG: join(home, 'no-kubeconfig') },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   const exited = once(child, 'exit');
@@ -17,7 +17,7 @@ export async function serve(home, flags, port = 0) {
   const link = await new Promise((resolve, reject) => {
     child.stdout.on('data', (chunk) => {
       output += chunk;
-      const found = /(http:\S+\?token=\S+)\s/.exec(output);
+      const found = /(http:\S+\?token=\S+|(?<=Davit serves )\S+)\s/.exec(output);
       if (found) resolve(new URL(found[1]));
     });
     child.on('exit', () => reject(new Error(`davit serve ended before it printed its link:\n${output}`)));
