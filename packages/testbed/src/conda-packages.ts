@@ -9,3 +9,4 @@ export const OLDEST_KUBERNETES = '1.29.4';
 export function kubernetesPackages(release: string): string[] {
   return [`kubernetes-server=${release}`];
 }
+export const SHELL_PACKAGES = ['zsh', 'fish'];
