@@ -35,7 +35,7 @@ export function TopBar({
           to="/"
           aria-label="Davit"
           title={`Davit ${session?.version}`}
-          className="flex items-center gap-2 rounded outline-on-hull sm:mr-4"
+          className="flex items-center gap-2 rounded outline-on-hull mr-1 sm:mr-4"
         >
           <Logo className="size-6" />
           <span className="text-lg font-semibold tracking-tight max-sm:hidden">davit</span>

@@ -20,7 +20,8 @@ interface QueryViewProps<Data> {
 /** Gives loading, failure and a failed refresh each its own look. Data that was once loaded stays on screen. */
 export function QueryView<Data>({ query, what, missing, children }: QueryViewProps<Data>) {
   const { data, error } = query;
-  const retry = (
+  // Reading `isFetching` subscribes to it, which would draw a live page three times for each refresh.
+  const retry = error && (
     <Button icon={RotateCw} busy={query.isFetching} onClick={() => void query.refetch()}>
       Retry
     </Button>

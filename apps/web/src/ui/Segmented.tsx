@@ -14,7 +14,7 @@ export function Segmented<Id extends string>({ label, choices, chosen, onChoose 
           type="button"
           aria-pressed={choice.id === chosen}
           onClick={() => onChoose(choice.id)}
-          className="h-6.5 rounded px-2.5 font-medium whitespace-nowrap text-muted hover:text-ink aria-pressed:bg-surface aria-pressed:text-ink aria-pressed:ring aria-pressed:ring-edge/50"
+          className="h-6.5 grow rounded px-2.5 font-medium max-sm:px-1.5 whitespace-nowrap text-muted hover:text-ink aria-pressed:bg-surface aria-pressed:text-ink aria-pressed:ring aria-pressed:ring-edge/50"
         >
           {choice.label} {choice.count !== undefined && <span className="text-xs text-muted">{choice.count}</span>}
         </button>

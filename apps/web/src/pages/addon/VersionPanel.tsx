@@ -1,5 +1,6 @@
 import type { AddonDetail } from '@davit/api';
 import { useQuery } from '@tanstack/react-query';
+import { sessionQuery } from '../../data/queries.ts';
 import { FieldRow } from '../../schema-form/FieldRow.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { sourcesQuery } from '../sources/source-data.ts';
@@ -8,7 +9,10 @@ const UNPINNED = 'latest';
 
 /** The versions of an addon that its source has, and the reference that plans the chosen one. */
 export function useVersionChoice({ name, enabled, info, availableVersion }: AddonDetail, chosen: string | undefined) {
-  const source = useQuery(sourcesQuery).data?.find((each) => each.name === info.source);
+  const user = useQuery(sessionQuery).data?.user;
+  const source = useQuery({ ...sourcesQuery, enabled: user?.administrator !== false }).data?.find(
+    (each) => each.name === info.source,
+  );
   const offer = source?.addons.find(({ reference }) => reference === info.reference.split('@')[0]);
   if (!offer || offer.versions.length < 2) return { reference: enabled ? name : info.reference };
   // Saving a setting must not upgrade the addon by the way.

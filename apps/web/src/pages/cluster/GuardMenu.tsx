@@ -14,13 +14,16 @@ const guards = [
 ] as const;
 
 export function GuardMenu({ cluster: { name, guard } }: { cluster: Cluster }) {
-  const readOnly = useQuery(sessionQuery).data?.readOnly;
+  const { readOnly, user } = useQuery(sessionQuery).data ?? {};
   const change = useMutation({ mutationFn: (guard: Guard) => api('setGuard', { cluster: name }, { guard }) });
-  const { label, icon: Icon } = guards.find(({ id }) => id === guard) ?? guards[0];
-  if (readOnly) {
+  const { label, icon: Icon } = guards.find(({ id }) => id === (readOnly ? 'read-only' : guard)) ?? guards[0];
+  if (readOnly || user?.administrator === false) {
     return (
-      <span className="flex h-8 items-center gap-1.5 px-2.5 whitespace-nowrap text-muted">
-        <Lock /> Read-only
+      <span
+        title={readOnly ? undefined : 'Only administrators change a guard'}
+        className="flex h-8 items-center gap-1.5 px-2.5 whitespace-nowrap text-muted"
+      >
+        <Icon /> {label}
       </span>
     );
   }

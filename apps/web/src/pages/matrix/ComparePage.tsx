@@ -34,7 +34,7 @@ export function ComparePage() {
             <EmptyState
               icon={GitCompareArrows}
               title="Nothing to compare yet"
-              detail="No cluster has an addon enabled."
+              detail="No cluster that answers has an addon enabled."
             >
               <ExampleRollout />
             </EmptyState>

@@ -31,7 +31,7 @@ export default function Matrix({ clusters }: { clusters: Cluster[] }) {
       return (
         <div className="flex flex-wrap items-center gap-x-4 gap-y-2 p-4">
           <p className="text-muted">
-            No addon is enabled yet. Open a cluster and switch one on, or give it to many at once.
+            No addons to show yet. Open a cluster and switch one on, or give it to many at once.
           </p>
           <ExampleRollout />
         </div>

@@ -26,8 +26,8 @@ export default function SaveAddonsDialog({ sources, onClose }: { sources: Source
       onClose={onClose}
     >
       <p className="text-muted">
-        Those that they need come too, and <code>images.txt</code> lists the images to mirror for their default
-        settings. On the other side, unpack it and add the folder as a source.
+        The archive holds the addons that you tick, those that they need, and <code>images.txt</code>: the images to
+        mirror for their default settings. On the other side, unpack it and add the folder as a source.
       </p>
       <TextField label="Find addons" type="search" value={search} onChange={setSearch} />
       <fieldset

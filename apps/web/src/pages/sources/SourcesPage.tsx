@@ -89,7 +89,7 @@ export function SourcesPage() {
           </Button>
         </EmptyState>
       )}
-      {q === '' && (
+      {q === '' && query.data && (
         <Panel title="For a cluster with no internet">
           <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2 px-4 py-3">
             <p className="text-muted">
