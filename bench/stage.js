@@ -2,12 +2,15 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { createClient } from '@davit/api/client';
 import { KubeClient, readKubeconfig, SharedWatches } from '@davit/kube';
-import { addonFolder, davitFor, kubectlFor, sample, startTestCluster } from '@davit/testbed';
+import { addonFolder, davitFor, kubectlFor, sample, scratchFolder, startTestCluster } from '@davit/testbed';
 import { serve } from '../e2e/browser/serve.js';
+
+/** One for all clusters, as a user has, so that the first round warms Davit's caches. */
+const home = scratchFolder();
 
 /** A cluster that already has Davit's records, with the ways in which a benchmark drives it. */
 export async function stageOn(kubeconfig) {
-  const davit = davitFor(kubeconfig);
+  const davit = davitFor(kubeconfig, home);
   const { contexts, current: cluster } = await readKubeconfig([kubeconfig]);
   const client = new KubeClient(contexts.find(({ name }) => name === cluster));
   const watches = new SharedWatches(client);

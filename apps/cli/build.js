@@ -1,15 +1,6 @@
-import { chmod, cp, readFile, rm } from 'node:fs/promises';
+import { createHash } from 'node:crypto';
+import { chmod, cp, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
-
-/** A chunk's imports run before its own code, so the polyfill must sit in the module that needs it. */
-const reflectFirst = {
-  name: 'reflect-first',
-  setup(bundler) {
-    bundler.onLoad({ filter: /tsyringe[\\/]dist[\\/]\w+[\\/]index\.js$/ }, async ({ path }) => ({
-      contents: `import 'reflect-metadata';\n${await readFile(path, 'utf8')}`,
-    }));
-  },
-};
 
 /**
  * client-node's kubeconfig module imports the generated API clients and undici for methods that Davit never calls.
@@ -25,23 +16,34 @@ const kubeconfigOnly = {
   },
 };
 
-await rm('dist', { recursive: true, force: true });
-await build({
-  entryPoints: { davit: 'src/main.ts' },
-  outdir: 'dist/bin',
+const forNode = {
   bundle: true,
-  // What a command imports on demand stays out of every other command's start-up.
-  splitting: true,
   minify: true,
-  format: 'esm',
+  // Only a script can be given cached bytecode.
+  format: 'cjs',
   platform: 'node',
   target: 'node20',
-  banner: {
-    js: "import { createRequire as davitRequire } from 'node:module'; const require = davitRequire(import.meta.url);",
-  },
-  plugins: [reflectFirst, kubeconfigOnly],
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': 'bundleUrl' },
   logLevel: 'warning',
+};
+const prologue = '"use strict";const bundleUrl=require("node:url").pathToFileURL(__filename).href;';
+
+await rm('dist', { recursive: true, force: true });
+await build({
+  ...forNode,
+  entryPoints: ['src/launch.ts'],
+  outfile: 'dist/bin/davit.js',
+  banner: { js: prologue },
 });
+const {
+  outputFiles: [main],
+} = await build({ ...forNode, entryPoints: ['src/main.ts'], plugins: [kubeconfigOnly], write: false });
+// esbuild leaves regular expressions and comments as they are written.
+const ascii = main.text.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+const script = `(function(require,module,__filename){${prologue}${ascii}\nreturn module.exports})`;
+await writeFile('dist/bin/main.js', `${script}\n//${createHash('sha256').update(script).digest('hex')}\n`);
+await writeFile('dist/bin/package.json', '{ "type": "commonjs" }\n');
 await chmod('dist/bin/davit.js', 0o755);
 await cp('../web/dist', 'dist/web', { recursive: true });
 await cp('../../packages/catalog/addons', 'dist/addons', { recursive: true });

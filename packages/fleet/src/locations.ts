@@ -8,6 +8,10 @@ export function davitHome(): string {
   return resolve(process.env.DAVIT_HOME || envPaths('davit', { suffix: '' }).data);
 }
 
+export function cacheFolder(): string {
+  return join(davitHome(), 'cache');
+}
+
 export function sandboxFolder(): string {
   return join(davitHome(), 'sandbox');
 }

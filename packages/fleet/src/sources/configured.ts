@@ -1,9 +1,8 @@
-import { join } from 'node:path';
 import { SourceSettings } from '@davit/api';
 import { Catalog } from '@davit/catalog';
 import { findProgram } from '@davit/sandbox';
-import { z } from 'zod';
-import { davitHome } from '../locations.ts';
+import * as z from 'zod';
+import { cacheFolder } from '../locations.ts';
 import type { Store, StoredRecord } from '../store/store.ts';
 
 const Refresh = z.object({
@@ -28,7 +27,7 @@ export async function configuredSources(store: Store): Promise<SourceSettings[]>
 
 export function createCatalog(store: Store): Catalog {
   return new Catalog({
-    cacheFolder: join(davitHome(), 'cache'),
+    cacheFolder: cacheFolder(),
     findProgram,
     configured: () => configuredSources(store),
   });
