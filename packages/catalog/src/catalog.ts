@@ -11,8 +11,8 @@ import { isPath, isUrl, loadPath, loadUrl } from './locations.ts';
 import { manifestAddon } from './manifest-addon.ts';
 import { isMinikube } from './minikube/index.ts';
 import type { LoadedAddon, Source, SourceAddon, Target, Workshop } from './source.ts';
+import { builtinSource } from './sources/builtin-source.ts';
 import { findAddon, splitReference } from './sources/find-addon.ts';
-import { folderSource } from './sources/folder-source.ts';
 import { copyOf, isLocal, openSource } from './sources/open-source.ts';
 
 // The CLI's bundle keeps this folder beside its own, too.
@@ -33,12 +33,13 @@ export class Catalog {
   readonly #builtin: Source;
   readonly #minikube: Source;
   #listing: Promise<SourceAddon[]> | undefined;
+  readonly #offeredAtPaths = new Map<string, Promise<LoadedAddon>>();
   #standardInput: Promise<string> | undefined;
 
   constructor({ cacheFolder = join(tmpdir(), 'davit-cache'), findProgram, configured }: CatalogOptions = {}) {
     this.#workshop = { cacheFolder, findProgram: findProgram ?? (async (name) => name) };
     this.#configured = configured ?? (async () => []);
-    this.#builtin = folderSource(this.#workshop, 'builtin', { folder: BUILTIN_FOLDER });
+    this.#builtin = builtinSource(this.#workshop, BUILTIN_FOLDER);
     this.#minikube = this.open(MINIKUBE);
   }
 
@@ -85,7 +86,7 @@ export class Catalog {
       const channel = parseChannelReference(reference);
       if (channel)
         return isLocal(channel.location) ? (await loadChannelEntry(reference, target)).named(name) : undefined;
-      if (source === 'path') return await loadPath(this.#workshop, reference, name);
+      if (source === 'path') return await this.#offeredAt(reference, name);
       const wanted = splitReference(reference);
       const listed = (await this.list()).find(({ info }) => info.source === source && info.name === wanted.name);
       // Someone who chose a version that is newer than the listed one is offered no step back.
@@ -107,6 +108,8 @@ export class Catalog {
     if (reference === '-') return this.#fromStandardInput(name);
     if (isUrl(reference)) return loadUrl(this.#workshop, reference, name);
     if (isPath(reference)) {
+      // What is about to be applied must not be compared with an older reading.
+      this.#offeredAtPaths.clear();
       const addon = await loadPath(this.#workshop, reference, name);
       return addon.download?.(undefined, target) ?? addon;
     }
@@ -116,6 +119,17 @@ export class Catalog {
     return named(
       await findAddon(prefersMinikube ? [...sources.slice(-1), ...sources.slice(0, -1)] : sources, wanted, target),
     );
+  }
+
+  #offeredAt(path: string, name: string): Promise<LoadedAddon> {
+    const key = `${name} ${path}`;
+    const known = this.#offeredAtPaths.get(key);
+    if (known) return known;
+    const loading = loadPath(this.#workshop, path, name);
+    this.#offeredAtPaths.set(key, loading);
+    const expire = () => setTimeout(() => this.#offeredAtPaths.delete(key), LISTING_REUSED_MS).unref();
+    loading.then(expire, expire);
+    return loading;
   }
 
   async #readAll(): Promise<SourceAddon[]> {

@@ -55,6 +55,8 @@ export interface Source {
   name: string;
   /** Downloads nothing. An addon that cannot be read is reported and left out. */
   list(onFault?: (addon: string, error: unknown) => void): Promise<SourceAddon[]>;
+  /** A quicker way to one addon than the list, if the source has one. */
+  find?(name: string): Promise<SourceAddon | undefined>;
   /** Downloads what `list` reads. If it fails, what was there stays. May name what it got, such as a commit. */
   refresh?(): Promise<string | undefined>;
   /** False until the first refresh on this machine. */

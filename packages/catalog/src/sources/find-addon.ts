@@ -30,7 +30,8 @@ export async function findAddon(all: Source[], wanted: Wanted, target: Target): 
   const seen: SourceAddon[] = [];
   const faults: unknown[] = [];
   for (const source of sources) {
-    const addons = await listFor(source, wanted, faults);
+    const found = await source.find?.(wanted.name);
+    const addons = found ? [found] : await listFor(source, wanted, faults);
     const matches = addons.filter(({ info }) => info.name === wanted.name);
     if (matches.length > 0) return inVersion(matches, wanted, target);
     seen.push(...addons);
