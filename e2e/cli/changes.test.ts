@@ -18,6 +18,27 @@ describe.concurrent('changing an addon', () => {
     expect(await imageOf('job', 'task')).toBe('task:2');
   });
 
+  test('a misspelt field blocks the plan, in metadata, a built-in kind and a custom one', async () => {
+    const schema = {
+      type: 'object',
+      properties: { spec: { type: 'object', properties: { size: { type: 'integer' } } } },
+    };
+    await enable(addonFolder('spelling-kinds', [sample.widgetDefinition('spelling.example.com', schema)]));
+    const { blockers } = await plan(
+      'enable',
+      addonFolder('misspelt', [
+        sample.deployment('misspelt', 'app:1', { restartPolice: 'Always' }),
+        { ...sample.widget('spelling.example.com', 'default/misspelt'), spec: { sise: 1 } },
+        { ...sample.configMap('misspelt'), metadata: { name: 'misspelt', namepsace: 'web' } },
+      ]),
+    );
+    expect(blockers.map(({ message }) => message).sort()).toEqual([
+      expect.stringContaining('namepsace'),
+      expect.stringContaining('restartPolice'),
+      expect.stringContaining('sise'),
+    ]);
+  });
+
   test('an upgrade with an invalid object deletes nothing, whether or not the plan can see it', async () => {
     await enable(addonFolder('careful', [sample.configMap('careful-old')]));
     const seen = await davit.run([

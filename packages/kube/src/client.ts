@@ -18,7 +18,12 @@ interface Snapshot {
   resourceVersion: string;
 }
 
-interface WriteOptions extends Pick<KubeRequest, 'signal' | 'onWarning'> {
+interface Answer {
+  /** It holds only the object's metadata, and is not of the object's kind. */
+  metadataOnly?: boolean;
+}
+
+interface WriteOptions extends Answer, Pick<KubeRequest, 'signal' | 'onWarning'> {
   manager?: string;
   dryRun?: boolean;
   subresource?: string;
@@ -44,6 +49,10 @@ export function metadataOnly(as: 'PartialObjectMetadata' | 'PartialObjectMetadat
   return `application/json;as=${as};g=meta.k8s.io;v=v1,application/json`;
 }
 
+function acceptFor(answer: Answer): string | undefined {
+  return answer.metadataOnly ? metadataOnly('PartialObjectMetadata') : undefined;
+}
+
 /** Reads and writes objects of any kind in one cluster. */
 export class KubeClient {
   readonly context: KubeContext;
@@ -57,9 +66,9 @@ export class KubeClient {
   }
 
   /** Undefined only where the object, or its kind, does not exist. Forbidden and unreachable are errors. */
-  async get(ref: ObjectRef): Promise<KubeObject | undefined> {
+  async get(ref: ObjectRef, answer: Answer = {}): Promise<KubeObject | undefined> {
     try {
-      return (await this.transport.json({ path: await this.pathOf(ref) })) as KubeObject;
+      return (await this.transport.json({ path: await this.pathOf(ref), accept: acceptFor(answer) })) as KubeObject;
     } catch (error) {
       if (hasStatus(error, 404)) return undefined;
       throw error;
@@ -110,7 +119,9 @@ export class KubeClient {
 
   /** Server-side apply, forced: whose object it is must be settled before. */
   apply(object: KubeObject, options: WriteOptions & { manager: string }): Promise<KubeObject> {
-    const request = { body: object, contentType: 'application/apply-patch+yaml', query: { force: true } };
+    // An apply refuses unknown fields anyway. Validation would only parse the body again, to look for repeated keys.
+    const query = { force: true, fieldValidation: 'Ignore' };
+    const request = { body: object, contentType: 'application/apply-patch+yaml', query };
     return this.#write(refOf(object), { method: 'PATCH', ...request }, options);
   }
 
@@ -173,10 +184,11 @@ export class KubeClient {
   async #write(
     target: Parameters<KubeClient['pathOf']>[0],
     request: Omit<KubeRequest, 'path'>,
-    { manager = 'davit', dryRun, subresource, signal, onWarning }: WriteOptions,
+    { manager = 'davit', dryRun, subresource, signal, onWarning, ...answer }: WriteOptions,
   ): Promise<KubeObject> {
     const path = (await this.pathOf(target)) + (subresource ? `/${subresource}` : '');
     const query = { ...request.query, fieldManager: manager, dryRun: dryRun ? 'All' : undefined };
-    return (await this.transport.json({ ...request, path, query, signal, onWarning })) as KubeObject;
+    const accept = acceptFor(answer);
+    return (await this.transport.json({ ...request, path, query, accept, signal, onWarning })) as KubeObject;
   }
 }

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { type IncomingMessage, request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
+import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
 import pLimit from 'p-limit';
@@ -25,6 +26,9 @@ export interface KubeRequest {
 }
 
 const CONNECTIONS = 16;
+/** A handshake costs as much as several requests to a near cluster, so a short burst makes do with a few connections. */
+const FIRST_CONNECTIONS = 4;
+const WIDEN_AFTER_MS = 40;
 const TIMEOUT_MS = 40_000;
 const MOST_TRIES = 6;
 
@@ -32,7 +36,8 @@ const MOST_TRIES = 6;
 export class Transport {
   readonly #server: string;
   readonly #credentials: Credentials;
-  readonly #limit = pLimit(CONNECTIONS);
+  readonly #limit = pLimit(FIRST_CONNECTIONS);
+  #widening: NodeJS.Timeout | undefined;
   #closed = false;
 
   constructor(context: KubeContext) {
@@ -54,7 +59,7 @@ export class Transport {
     let renewed = false;
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.#limit(async () => this.#read(await this.stream(request)));
+        return await this.#inTurn(async () => this.#read(await this.stream(request)));
       } catch (error) {
         if (!(error instanceof KubeError)) throw error;
         if (error.status === 401 && error.reason !== 'CredentialPlugin' && !renewed) {
@@ -86,6 +91,17 @@ export class Transport {
   close(): void {
     this.#closed = true;
     this.#credentials.close();
+  }
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const limit = this.#limit;
+    if (limit.concurrency < CONNECTIONS && limit.activeCount + limit.pendingCount >= limit.concurrency) {
+      this.#widening ??= setTimeout(() => {
+        this.#widening = undefined;
+        if (limit.pendingCount > 0) limit.concurrency = CONNECTIONS;
+      }, WIDEN_AFTER_MS).unref();
+    }
+    return limit(work);
   }
 
   async #send(request: KubeRequest): Promise<IncomingMessage> {
@@ -133,7 +149,9 @@ export class Transport {
 
   async #read(response: IncomingMessage): Promise<string> {
     try {
-      const bytes = Buffer.concat((await response.toArray()) as Buffer[]);
+      const chunks: Buffer[] = [];
+      await finished(response.on('data', (chunk: Buffer) => chunks.push(chunk)));
+      const bytes = Buffer.concat(chunks);
       return (response.headers['content-encoding'] === 'gzip' ? gunzipSync(bytes) : bytes).toString('utf8');
     } catch (error) {
       throw KubeError.fromSocket(error, new URL(this.#server).host);

@@ -32,9 +32,13 @@ export interface KeptChange {
   value?: unknown;
 }
 
+const digests = new WeakMap<Revision, string>();
+
 /** Leaves out `renderedFor`: a cluster upgrade that renders the same objects is no new revision. */
 export function revisionDigest(revision: Revision): string {
-  return digestOf({ ...revision, renderedFor: undefined });
+  const digest = digests.get(revision) ?? digestOf({ ...revision, renderedFor: undefined });
+  digests.set(revision, digest);
+  return digest;
 }
 
 /** SHA-256 of the value as JSON, whatever the order of its keys. */

@@ -3,7 +3,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { KubeError } from '@davit/kube';
 
 /** Thrown by a step that has to wait for something. The message says what. */
-export class NotYet extends Error {}
+export class NotYet extends Error {
+  /** For a step that is cheap to repeat. Otherwise the pauses grow. */
+  readonly pauseMs: number | undefined;
+
+  constructor(message?: string, pauseMs?: number) {
+    super(message);
+    this.pauseMs = pauseMs;
+  }
+}
 
 export interface RetryOptions {
   signal: AbortSignal;
@@ -39,7 +47,7 @@ export async function retrying<T>(step: () => Promise<T>, { signal, onWait, brie
         FIRST_PAUSE_MS * 1.6 ** attempt,
         refusal ? LONGEST_ERROR_PAUSE_MS : LONGEST_WAIT_PAUSE_MS,
       );
-      const spreadMs = pauseMs * (0.75 + Math.random() / 2);
+      const spreadMs = (error instanceof NotYet && error.pauseMs) || pauseMs * (0.75 + Math.random() / 2);
       await untilAborted(sleep(Math.max(refusal?.retryAfterMs ?? 0, spreadMs), undefined, { signal }), signal);
     }
   }

@@ -105,7 +105,10 @@ async function approve(cluster: ManagedCluster, { plan: first }: Review, { confi
   for (let [plan, tries] = [first, 1]; ; tries++) {
     if (!plan.addons.some(({ changes, blockers }) => changes && blockers.length === 0)) return { plan, approved: [] };
     try {
-      return { plan, approved: await cluster.addons.reviews.approve(plan.id, { digest: plan.digest, confirm }) };
+      return {
+        plan,
+        approved: await cluster.addons.reviews.approve(plan.id, { digest: plan.digest, confirm, atOnce: true }),
+      };
     } catch (error) {
       if (!(error instanceof DavitError && error.details.plan) || tries >= TRIES) throw error;
       plan = error.details.plan;

@@ -15,6 +15,11 @@ import {
 import { SYSTEM_NAMESPACES } from '../objects/removal.ts';
 import { withKeptChanges } from './kept-changes.ts';
 
+const METADATA = new Set(
+  `name namespace labels annotations finalizers ownerReferences generateName uid resourceVersion generation selfLink
+  creationTimestamp deletionTimestamp deletionGracePeriodSeconds managedFields clusterName`.split(/\s+/),
+);
+
 /**
  * Turns objects as their author wrote them into what is sent: in order, each with a namespace if its kind has one,
  * and with the addon's own namespace among them. `definitions` are CRDs that may not be in the cluster yet.
@@ -72,7 +77,10 @@ async function isNamespaced(
 
 function sendable(written: KubeObject): KubeObject {
   // Manifests exported from a cluster carry a status, UIDs and versions.
-  const object = contentOf(written);
+  const content = contentOf(written);
+  // A misspelt field stays for the server to refuse: without its `namepsace`, an object would land elsewhere.
+  const unknown = Object.entries(written.metadata).filter(([field, value]) => !METADATA.has(field) && value !== null);
+  const object: KubeObject = { ...content, metadata: { ...Object.fromEntries(unknown), ...content.metadata } };
   if (stageOf(object) === 'workload') return withoutRepeatedVariables(object) as KubeObject;
   if (isSecret(object) && object.stringData !== undefined) {
     // A key dropped from stringData would stay in data for ever.

@@ -118,9 +118,10 @@ async function dryRunAsNew(
   if (memory.has(key) || !canApplyNew(desired)) return undefined;
   const warnings: string[] = [];
   const options = { manager: applier.manager, dryRun: true, onWarning: (text: string) => void warnings.push(text) };
-  const after = await cluster.client.applyNew(marked(desired, applier.addon), options).catch(() => undefined);
-  if (after) memory.set(key, { outcome: 'accepted', after, warnings });
-  return after && { warnings };
+  const sent = marked(desired, applier.addon);
+  const accepted = await cluster.client.applyNew(sent, { ...options, metadataOnly: true }).catch(() => undefined);
+  if (accepted) memory.set(key, { outcome: 'accepted', after: sent, warnings });
+  return accepted && { warnings };
 }
 
 function memoryKey({ addon }: Applier, desired: KubeObject, live: KubeObject | undefined): string {

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { DavitError, listAt, stringAt } from '@davit/api';
+import { DavitError } from '@davit/api';
 import { assess } from '@davit/health';
 import { hasStatus, KubeError } from '@davit/kube';
-import { CRD, describe, groupKindOf, type KubeObject, keyOf, refOf, stageOf } from '@davit/manifest';
+import { describe, type KubeObject, keyOf, refOf, stageOf } from '@davit/manifest';
 import { NotYet, retrying } from '@davit/reconciler';
 import { faultAsNew } from '../objects/dry-run.ts';
 import { canApplyNew, liveObject } from '../objects/lookup.ts';
@@ -29,30 +29,28 @@ export async function applyObject(job: Job, application: Application): Promise<K
   const briefly = (error: KubeError) =>
     [404, 409].includes(error.status) || (error.status === 500 && stageOf(desired) === 'dependent');
   try {
-    const applied = await retrying(() => attempt(job, application), {
+    return await retrying(() => attempt(job, application), {
       ...job,
       briefly,
       onWait: (reason) => job.onWait?.(`${name}: ${reason}`),
     });
-    return applied && groupKindOf(applied) === CRD ? await established(job, applied) : applied;
   } catch (error) {
     throw error instanceof KubeError ? new DavitError(error.code, `${name} is refused: ${error.message}`) : error;
   }
 }
 
-async function attempt(
-  { cluster: { client }, addon, signal }: Job,
-  application: Application,
-): Promise<KubeObject | undefined> {
+async function attempt(job: Job, application: Application): Promise<KubeObject | undefined> {
+  const { addon, signal } = job;
+  const { client } = job.cluster;
   const { applier, desired, previous, entry, grants } = application;
   const key = keyOf(desired);
-  if (entry?.uid === undefined && !applier.shared && canApplyNew(desired)) {
+  if (entry?.uid === undefined && canApplyNew(desired)) {
     const created = await client
       .applyNew(marked(desired, addon.name), { manager: applier.manager, signal })
       .catch((error: unknown) => {
         if (!hasStatus(error, 409, 422)) throw error;
       });
-    if (created) return created;
+    if (created) return withOwnMarks(job, applier, created);
   }
   const live = await liveObject(client, refOf(desired));
   if (live?.metadata.deletionTimestamp) throw new NotYet(assess(live).reason);
@@ -71,14 +69,7 @@ async function attempt(
       { ...object, metadata: { ...object.metadata, uid: live?.metadata.uid } },
       { manager: applier.manager, signal },
     );
-    const manager = fieldManagerOf(addon.name);
-    if (!applier.shared || applied.metadata.managedFields?.some((owner) => owner.manager === manager)) return applied;
-    // The other tool's next apply would take the marks away, unless someone else holds them too.
-    const { name, namespace, uid } = applied.metadata;
-    return await client.apply(
-      marked({ apiVersion: object.apiVersion, kind: object.kind, metadata: { name, namespace, uid } }, addon.name),
-      { manager, signal },
-    );
+    return await withOwnMarks(job, applier, applied);
   } catch (error) {
     if (!live || !hasStatus(error, 422)) throw error;
     if (error.fields.includes('metadata.uid')) throw new NotYet('It was created anew meanwhile.');
@@ -90,24 +81,20 @@ async function attempt(
   }
 }
 
+/** A tool that shares the field manager would take the marks away with its next apply, unless Davit holds them too. */
+async function withOwnMarks(
+  { cluster, signal }: Job,
+  { addon, shared }: Applier,
+  live: KubeObject,
+): Promise<KubeObject> {
+  const manager = fieldManagerOf(addon);
+  if (!shared || live.metadata.managedFields?.some((owner) => owner.manager === manager)) return live;
+  const { name, namespace, uid } = live.metadata;
+  const marks = marked({ apiVersion: live.apiVersion, kind: live.kind, metadata: { name, namespace, uid } }, addon);
+  return cluster.client.apply(marks, { manager, signal });
+}
+
 /** A workload counts as gone only when its pods are. */
 export function propagationFor(object: KubeObject): 'Foreground' | 'Background' {
   return stageOf(object) === 'workload' && object.kind !== 'Pod' ? 'Foreground' : 'Background';
-}
-
-function established(job: Job, definition: KubeObject): Promise<KubeObject> {
-  let latest: KubeObject | undefined = definition;
-  return retrying(async () => {
-    const live = latest ?? (await job.cluster.client.get(refOf(definition)));
-    latest = undefined;
-    const { health, reason } = assess(live);
-    // A placeholder caBundle keeps a CRD from being established until objects of a later wave have replaced it.
-    const awaitsInjection = listAt(live, 'status', 'conditions').some(
-      (condition) => stringAt(condition, 'reason') === 'InvalidCABundle',
-    );
-    if (live && (health === 'Healthy' || awaitsInjection)) return live;
-    if (!live || health === 'Degraded')
-      throw new DavitError('cluster-error', `${describe(definition)}: ${live ? reason : 'It was deleted'}.`);
-    throw new NotYet(`Waiting for ${describe(definition)} to be established.`);
-  }, job);
 }

@@ -4,6 +4,7 @@ import { retrying } from '@davit/reconciler';
 import { byKey } from '../objects/lookup.ts';
 import { applierOf } from '../objects/ownership.ts';
 import { applyObject } from './apply-object.ts';
+import { allEstablished } from './established.ts';
 import { inWave, type Job } from './job.ts';
 import { awaitSelfBlockingBackends } from './webhook-backends.ts';
 
@@ -18,8 +19,8 @@ export async function applyRevision(
   const before = byKey(previous?.objects);
   const entries = byKey(addon.status.inventory);
   const shared = { applier: applierOf(addon.name, revision), grants: addon.operation };
-  const applied: KubeObject[] = [];
   const apply = async (...stages: ReturnType<typeof stageOf>[]) => {
+    const applied: KubeObject[] = [];
     for (const wave of applyWaves(revision.objects.filter((object) => stages.includes(stageOf(object))))) {
       const results = await inWave(job, wave, async (desired, inner) => {
         await awaitSelfBlockingBackends(inner, desired, revision.objects);
@@ -28,13 +29,17 @@ export async function applyRevision(
       });
       applied.push(...results.filter((live) => live !== undefined));
     }
+    return applied;
   };
-  await apply('namespace', 'definition');
+  let first = await apply('namespace', 'definition');
+  if (revision.hooks?.length) first = await allEstablished(job, first);
   await beforeContents();
-  await apply('support', 'workload');
+  // Nothing in this wave needs the CRDs, so it goes on while the cluster establishes them.
+  const support = await apply('support');
+  first = await allEstablished(job, first);
+  const workloads = await apply('workload');
   for (const object of revision.ensure ?? []) await retrying(() => createIfMissing(job, object), job);
-  await apply('aggregation', 'webhook', 'dependent');
-  return applied;
+  return [...first, ...support, ...workloads, ...(await apply('aggregation', 'webhook', 'dependent'))];
 }
 
 async function createIfMissing({ cluster: { client }, signal }: Job, object: KubeObject): Promise<void> {

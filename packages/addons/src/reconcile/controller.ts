@@ -37,6 +37,8 @@ interface Work {
 interface ControllerOptions {
   /** Whether to keep this addon's status, finish its abandoned operation and repair it. */
   looksAfter: (name: string) => boolean;
+  /** A command: it reads an addon's objects only if it waits for them, and repairs nothing. */
+  onlyOperations?: boolean;
   /** A team server: it starts its users' operations at once, and has no rights of its own for anyone else's. */
   onlyAsApprover?: boolean;
   onNote: (name: string) => void;
@@ -112,7 +114,7 @@ export class AddonController {
       return;
     } else if (progressOf(addon).phase === 'Running') {
       this.#takeOver(addon);
-    } else {
+    } else if (!this.#options.onlyOperations) {
       const state = await this.#monitor.state(name);
       if (!state) return;
       if (state.addon.repair && !state.receiptChanged) this.#repair(state);

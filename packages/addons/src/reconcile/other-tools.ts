@@ -33,7 +33,7 @@ export async function writeReceipt(job: Job, receipt: Receipt, revision: Revisio
       { apiVersion: 'v1', kind, name },
       'merge',
       { metadata: { annotations: { [annotation]: value } } },
-      { signal },
+      { signal, metadataOnly: true },
     );
   await retrying(async () => {
     const state = await receiptState(client, receipt);

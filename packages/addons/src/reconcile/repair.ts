@@ -3,6 +3,7 @@ import { retrying } from '@davit/reconciler';
 import { byKey } from '../objects/lookup.ts';
 import { applierOf } from '../objects/ownership.ts';
 import { applyObject } from './apply-object.ts';
+import { allEstablished } from './established.ts';
 import { inWave, type Job } from './job.ts';
 
 /** Applies drifted objects again. It has no grants, so it never replaces, adopts or deletes. */
@@ -14,8 +15,12 @@ export async function repairDrift(job: Job, drifted: Set<string>): Promise<void>
   // Taking over others' fields would drop what they have added, and nobody has reviewed that.
   const shared = { applier: { ...applierOf(addon.name, revision), shared: false }, grants: { adopt: [], replace: [] } };
   for (const wave of applyWaves(revision.objects.filter((object) => drifted.has(keyOf(object))))) {
-    await inWave(job, wave, (desired, inner) =>
+    const applied = await inWave(job, wave, (desired, inner) =>
       applyObject(inner, { ...shared, desired, entry: entries.get(keyOf(desired)) }),
+    );
+    await allEstablished(
+      job,
+      applied.filter((live) => live !== undefined),
     );
   }
 }

@@ -1,6 +1,6 @@
 import { AddonAction, DavitError, Health, ObjectRef, OperationPhase, Sync } from '@davit/api';
 import type { KubeObject } from '@davit/manifest';
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const ADDON_KIND = { apiVersion: 'davit.dev/v1', kind: 'Addon' };
 export const SYSTEM_NAMESPACE = 'davit-system';
@@ -99,9 +99,19 @@ export interface Addon {
   status: AddonStatus;
 }
 
+const AddonShape = z.object({ spec: AddonSpec, status: AddonStatus.prefault({}) });
+/** A watch's copy is asked for again and again. */
+const parsedAddons = new WeakMap<KubeObject, Addon>();
+
 export function parseAddon(object: KubeObject): Addon {
+  const addon = parsedAddons.get(object) ?? parse(object);
+  parsedAddons.set(object, addon);
+  return addon;
+}
+
+function parse(object: KubeObject): Addon {
   const { name, uid = '', generation = 0, resourceVersion = '' } = object.metadata;
-  const parsed = z.object({ spec: AddonSpec, status: AddonStatus.prefault({}) }).safeParse(object);
+  const parsed = AddonShape.safeParse(object);
   if (!parsed.success) {
     const [issue] = parsed.error.issues;
     throw new DavitError(

@@ -2,14 +2,21 @@ import { stringAt } from '@davit/api';
 import type { KubeClient } from '@davit/kube';
 import { type KubeObject, refOf } from '@davit/manifest';
 import { NotYet, type RetryOptions, retrying } from '@davit/reconciler';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ADDON_KIND, AddonSpec, AddonStatus, SYSTEM_NAMESPACE } from './addon-resource.ts';
 
 /** Raise it when the schema gains a field: an older CRD would silently drop that field. */
 const SCHEMA_VERSION = 2;
 const SCHEMA_VERSION_ANNOTATION = 'davit.dev/schema-version';
 
-function installedObjects(): KubeObject[] {
+const NAMESPACE = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: SYSTEM_NAMESPACE } };
+const DEFINITION = {
+  apiVersion: 'apiextensions.k8s.io/v1',
+  kind: 'CustomResourceDefinition',
+  metadata: { name: 'addons.davit.dev', annotations: { [SCHEMA_VERSION_ANNOTATION]: String(SCHEMA_VERSION) } },
+};
+
+function definitionSpec(): unknown {
   const column = (name: string, jsonPath: string, type = 'string') => ({ name, jsonPath, type });
   const shape = z.object({ spec: AddonSpec, status: AddonStatus.optional() });
   const version = {
@@ -26,20 +33,12 @@ function installedObjects(): KubeObject[] {
       column('Age', '.metadata.creationTimestamp', 'date'),
     ],
   };
-  return [
-    { apiVersion: 'v1', kind: 'Namespace', metadata: { name: SYSTEM_NAMESPACE } },
-    {
-      apiVersion: 'apiextensions.k8s.io/v1',
-      kind: 'CustomResourceDefinition',
-      metadata: { name: 'addons.davit.dev', annotations: { [SCHEMA_VERSION_ANNOTATION]: String(SCHEMA_VERSION) } },
-      spec: {
-        group: 'davit.dev',
-        scope: 'Cluster',
-        names: { kind: ADDON_KIND.kind, plural: 'addons', singular: 'addon' },
-        versions: [version],
-      },
-    },
-  ];
+  return {
+    group: 'davit.dev',
+    scope: 'Cluster',
+    names: { kind: ADDON_KIND.kind, plural: 'addons', singular: 'addon' },
+    versions: [version],
+  };
 }
 
 function withoutDefaults(schema: unknown): unknown {
@@ -51,12 +50,12 @@ export async function missingInstallation(client: KubeClient): Promise<KubeObjec
   const schemaVersionOf = (object: unknown) =>
     Number(stringAt(object, 'metadata', 'annotations', SCHEMA_VERSION_ANNOTATION) ?? 0);
   const missing = await Promise.all(
-    installedObjects().map(async (object) => {
-      const live = await client.get(refOf(object));
+    [NAMESPACE, DEFINITION].map(async (object) => {
+      const live = await client.get(refOf(object), { metadataOnly: true });
       return live && schemaVersionOf(live) >= schemaVersionOf(object) ? [] : [object];
     }),
   );
-  return missing.flat();
+  return missing.flat().map((object) => (object === DEFINITION ? { ...object, spec: definitionSpec() } : object));
 }
 
 export async function install(client: KubeClient, missing: KubeObject[], options: RetryOptions): Promise<void> {

@@ -41,7 +41,7 @@ export class RevisionStore {
       const part = packed.subarray(index * PART_BYTES, (index + 1) * PART_BYTES).toString('base64');
       return { apiVersion, kind, metadata, type: 'davit.dev/revision.v1', data: { part } };
     });
-    await Promise.all(secrets.map((secret) => this.#client.apply(secret, { manager: 'davit' })));
+    await Promise.all(secrets.map((secret) => this.#client.apply(secret, { manager: 'davit', metadataOnly: true })));
     void this.#remember(digest, Promise.resolve(revision));
   }
 

@@ -1,0 +1,49 @@
+import { DavitError, fieldAt, listAt, stringAt } from '@davit/api';
+import { assess } from '@davit/health';
+import type { KubeClient } from '@davit/kube';
+import { CRD, describe, groupKindOf, type KubeObject, refOf } from '@davit/manifest';
+import { NotYet, retrying } from '@davit/reconciler';
+import { inWave, type Job } from './job.ts';
+
+/** A CRD can be a megabyte, so discovery is asked first. Only the CRD itself tells of a name clash. */
+const READ_ANYWAY_AFTER_MS = 3000;
+const DISCOVER_EVERY_MS = 30;
+
+/** Waits until the cluster serves the CRDs among objects that were just applied, and returns all as they are then. */
+export function allEstablished(job: Job, applied: KubeObject[]): Promise<KubeObject[]> {
+  return inWave(job, applied, async (live, inner) => (groupKindOf(live) === CRD ? established(inner, live) : live));
+}
+
+async function established(job: Job, definition: KubeObject): Promise<KubeObject> {
+  if (isSettled(definition)) return definition;
+  const { client } = job.cluster;
+  const waiting = `Waiting for ${describe(definition)} to be established.`;
+  const readAt = Date.now() + READ_ANYWAY_AFTER_MS;
+  return retrying(async () => {
+    if (Date.now() < readAt && !(await isDiscovered(client, definition))) throw new NotYet(waiting, DISCOVER_EVERY_MS);
+    const live = await client.get(refOf(definition));
+    if (!live) throw new DavitError('cluster-error', `${describe(definition)}: It was deleted.`);
+    if (!isSettled(live)) throw new NotYet(waiting);
+    return live;
+  }, job);
+}
+
+/** Throws for one that will never be established. */
+function isSettled(definition: KubeObject): boolean {
+  const { health, reason } = assess(definition);
+  // A placeholder caBundle keeps a CRD from being established until objects of a later wave have replaced it.
+  const awaitsInjection = listAt(definition, 'status', 'conditions').some(
+    (condition) => stringAt(condition, 'reason') === 'InvalidCABundle',
+  );
+  if (health === 'Degraded' && !awaitsInjection)
+    throw new DavitError('cluster-error', `${describe(definition)}: ${reason}.`);
+  return health === 'Healthy' || awaitsInjection;
+}
+
+async function isDiscovered({ discovery }: KubeClient, definition: KubeObject): Promise<boolean> {
+  const version = listAt(definition, 'spec', 'versions').find((each) => fieldAt(each, 'served') === true);
+  const apiVersion = `${stringAt(definition, 'spec', 'group')}/${stringAt(version, 'name')}`;
+  discovery.forget(apiVersion);
+  const kind = stringAt(definition, 'spec', 'names', 'kind') ?? '';
+  return !version || (await discovery.find({ apiVersion, kind })) !== undefined;
+}
