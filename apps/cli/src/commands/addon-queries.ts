@@ -14,7 +14,7 @@ export function addAddonQueries(addons: Command): void {
     .description('list enabled and available addons, with health and drift')
     .action((_flags: unknown, command: Command) =>
       Invocation.run(command, async (invocation) =>
-        invocation.show(await (await invocation.cluster()).addons.list(), addonTable),
+        invocation.show(await (await invocation.cluster()).addons.listing.all(), addonTable),
       ),
     );
 
@@ -35,12 +35,12 @@ export function addAddonQueries(addons: Command): void {
     'status',
     "show an addon's health and its cause, its objects, drift, and the values that it takes",
     async (invocation, name) => {
-      invocation.show(await (await invocation.cluster()).addons.detail(name), statusText);
+      invocation.show(await (await invocation.cluster()).addons.listing.detail(name), statusText);
     },
   );
 
   about('history', 'show who changed an addon, and when', async (invocation, name) => {
-    invocation.show((await (await invocation.cluster()).addons.detail(name)).history, historyTable);
+    invocation.show((await (await invocation.cluster()).addons.listing.detail(name)).history, historyTable);
   });
 
   about('events', "show the events of an addon's objects and pods", async (invocation, name) => {
@@ -87,7 +87,7 @@ export function addAddonQueries(addons: Command): void {
     .option('--previous', 'the run before the last restart');
 
   about('open', "show how to reach an addon's endpoints", async (invocation, name, command) => {
-    const { enabled, endpoints } = await (await invocation.cluster()).addons.detail(name);
+    const { enabled, endpoints } = await (await invocation.cluster()).addons.listing.detail(name);
     if (!enabled) throw new DavitError('blocked', `${name} is not enabled. "davit addons enable ${name}" installs it.`);
     if (endpoints.length === 0) throw new DavitError('blocked', `${name} has no endpoint to open.`);
     invocation.show(endpoints, () =>

@@ -12,8 +12,8 @@ function plainName(addon: string): string {
 }
 
 export const addonHandlers = {
-  listAddons: (fleet, at) => addonsOf(fleet, at).list(),
-  getAddon: (fleet, at) => addonsOf(fleet, at).detail(plainName(at.addon)),
+  listAddons: (fleet, at) => addonsOf(fleet, at).listing.all(),
+  getAddon: (fleet, at) => addonsOf(fleet, at).listing.detail(plainName(at.addon)),
   getActivity: (fleet, at) => addonsOf(fleet, at).activity(at.addon),
   getLog: async (fleet, at, request) => ({ text: await addonsOf(fleet, at).log(at.addon, request) }),
   async setRepair(fleet, at, { repair, confirm }) {

@@ -4,32 +4,20 @@ import {
   type AddonState,
   activityOf,
   assertMaySetRepair,
-  endpointsOf,
   isEnabled,
   logOf,
 } from '@davit/addons';
-import {
-  type AddonActivity,
-  type AddonDetail,
-  type AddonSummary,
-  type Cluster,
-  DavitError,
-  type LogRequest,
-} from '@davit/api';
+import { type AddonActivity, type AddonSummary, type Cluster, DavitError, type LogRequest } from '@davit/api';
 import { hasStatus } from '@davit/kube';
-import { WorkQueue } from '@davit/reconciler';
 import type { ClusterSite } from '../clusters/cluster-site.ts';
 import { MinikubeAddons } from '../minikube/minikube-addons.ts';
 import { dropSuperseded } from '../queue/entries.ts';
 import type { Surroundings } from '../surroundings.ts';
-import { auditApproval } from '../team/audit-approval.ts';
-import { StoredPlans } from '../team/stored-plans.ts';
+import { ownCustody } from './custody.ts';
+import { AddonFeed } from './feed.ts';
 import { AddonListing } from './listing.ts';
 import { Manifests } from './manifests.ts';
 import { Reviews } from './reviews.ts';
-import { availableDetail, availableSummary, historyOf } from './summaries.ts';
-
-const PUBLISH_AFTER_MS = 50;
 
 /** The addons of one cluster: those that it has, and those that it could have. */
 export class ClusterAddons {
@@ -38,102 +26,62 @@ export class ClusterAddons {
   readonly reviews: Reviews;
   readonly manifests: Manifests;
   readonly minikube: MinikubeAddons;
-  readonly #listing: AddonListing;
+  readonly listing: AddonListing;
+  readonly feed: AddonFeed;
   readonly #site: ClusterSite;
   readonly #surroundings: Surroundings;
-  readonly #onCounts: () => void;
-  readonly #listeners = new Set<(name: string) => void>();
-  readonly #publishing: WorkQueue;
-  #published: Map<string, AddonSummary> | undefined;
 
   constructor(site: ClusterSite, surroundings: Surroundings, onCounts: () => void) {
     this.#site = site;
     this.#surroundings = surroundings;
-    this.#onCounts = onCounts;
-    const approvedHere = new Set<string>();
+    const { catalog, resident, publish, store } = surroundings;
+    const custody = surroundings.team?.custodyOf(site) ?? ownCustody(resident);
     const onError = (name: string, error: unknown) => this.#report(name, error);
-    const { team } = surroundings;
     const onChange = (name: string) => {
       this.controller.notice(name);
-      this.#announce(name);
+      this.feed.announce(name);
     };
-    this.monitor = new AddonMonitor(site.access, onChange, { asApprover: team !== undefined });
+    this.monitor = new AddonMonitor(site.access, onChange, { asApprover: custody.asApprover });
     this.controller = new AddonController(site.access, this.monitor, {
-      looksAfter: (name) =>
-        site.writable && (team ? team.looksAfter(site.name) : surroundings.resident || approvedHere.has(name)),
-      onlyAsApprover: team !== undefined,
-      onNote: (name) => this.#announce(name),
+      looksAfter: (name) => site.writable && custody.looksAfter(name),
+      onlyOperations: !resident,
+      onlyAsApprover: custody.asApprover,
+      onNote: (name) => this.feed.announce(name),
       onError,
     });
     this.minikube = new MinikubeAddons(site, this.monitor);
     this.reviews = new Reviews(site, {
-      catalog: surroundings.catalog,
-      stored: team?.user && new StoredPlans(surroundings.store, { owner: team.user.name, cluster: site.name }),
+      catalog,
+      stored: custody.sharedPlans,
       minikube: this.minikube,
       onRecorded: (addon) => {
-        if (team) return void auditApproval(site, surroundings, addon);
-        approvedHere.add(addon.name);
+        if (!custody.takesOn(addon)) return;
         this.minikube.expect(addon);
         this.controller.start(addon);
       },
-      onApproved: (plan) => dropSuperseded(surroundings.store, plan),
+      onApproved: (plan) => dropSuperseded(store, plan),
     });
-    this.#listing = new AddonListing(site, surroundings, this);
-    this.manifests = new Manifests(site.access, this.monitor, surroundings.catalog);
-    this.#publishing = new WorkQueue((name) => this.#publish(name), onError);
+    this.listing = new AddonListing(site, surroundings, this);
+    this.manifests = new Manifests(site.access, this.monitor, catalog);
+    this.feed = new AddonFeed({
+      cluster: site.name,
+      resident,
+      publish,
+      summaryOf: (name) => this.listing.summary(name),
+      onPublished: async (name) => {
+        onCounts();
+        if (name) await this.minikube.notice(name);
+      },
+      onError,
+    });
   }
 
   get counts(): Cluster['addons'] {
-    if (!this.#published) return undefined;
-    const enabled = [...this.#published.values()].filter((addon) => addon.enabled);
-    const count = (test: (addon: AddonSummary) => boolean) => enabled.filter(test).length;
-    return {
-      enabled: enabled.length,
-      healthy: count(({ health }) => health === 'Healthy'),
-      failing: count(({ health }) => health === 'Degraded' || health === 'Missing'),
-      drifted: count(({ sync }) => sync === 'Drifted'),
-    };
+    return this.feed.counts;
   }
 
-  list(): Promise<AddonSummary[]> {
-    return this.#listing.all();
-  }
-
-  async summary(name: string): Promise<AddonSummary | undefined> {
-    return (await this.#listing.entry(name))?.summary;
-  }
-
-  async detail(name: string): Promise<AddonDetail> {
-    const entry = await this.#listing.entry(name);
-    if (!entry) {
-      // A former name or `source/name`, unless the catalogue says why it is neither.
-      const { info } = await this.#surroundings.catalog.load(name);
-      const namesake = (await this.#listing.entry(info.name))?.summary;
-      const isIt = namesake && (namesake.enabled || namesake.source === info.source);
-      return isIt ? this.detail(info.name) : availableDetail(availableSummary(info), info);
-    }
-    const { state, summary } = entry;
-    // A chart's values are known only once it is downloaded. If that fails, planning says why.
-    const isKnown = summary.enabled || entry.info.valuesSchema !== undefined;
-    const { info } = isKnown
-      ? entry
-      : await this.#surroundings.catalog.load(entry.info.reference, { name }).catch(() => entry);
-    if (!state) return availableDetail(summary, info);
-    const { addon, revision, masker, cause, objects } = state;
-    const others = await Promise.all((await this.monitor.names()).map((other) => this.monitor.addon(other)));
-    return {
-      ...summary,
-      info,
-      settings: masker.settings(revision?.settings ?? {}),
-      repair: addon.repair,
-      cause,
-      objects,
-      history: historyOf(addon),
-      requiredBy: others.flatMap((other) =>
-        other && isEnabled(other) && other.operation.requires.includes(name) ? [other.name] : [],
-      ),
-      endpoints: endpointsOf(state, this.#site.name),
-    };
+  summary(name: string): Promise<AddonSummary | undefined> {
+    return this.listing.summary(name);
   }
 
   async activity(name: string): Promise<AddonActivity> {
@@ -151,19 +99,10 @@ export class ClusterAddons {
     await this.#site.access.records.setRepair(name, repair);
   }
 
-  /** Tells the listener each addon's name when its summary may have changed, until the result is called. */
-  listen(listener: (name: string) => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
-  }
-
   /** Starts the watch that everything else in a server follows from. */
   watchAll(): void {
     this.monitor.names().then(
-      () => {
-        this.#published ??= new Map();
-        this.#onCounts();
-      },
+      () => this.feed.begin(),
       // The watch keeps trying by itself, and whoever opens the cluster is told why it fails.
       () => {},
     );
@@ -171,29 +110,13 @@ export class ClusterAddons {
 
   /** For when the cluster has become writable, or has ceased to be. */
   reconsider(): void {
-    for (const name of this.#published?.keys() ?? []) this.controller.notice(name);
+    for (const name of this.feed.names) this.controller.notice(name);
   }
 
   async close(): Promise<void> {
-    void this.#publishing.stop();
+    this.feed.close();
     await this.controller.stop();
     this.monitor.close();
-  }
-
-  #announce(name: string): void {
-    for (const listener of this.#listeners) listener(name);
-    if (this.#surroundings.resident) this.#publishing.add(name, PUBLISH_AFTER_MS);
-  }
-
-  async #publish(name: string): Promise<void> {
-    const cluster = this.#site.name;
-    const addon = await this.summary(name);
-    this.#published ??= new Map();
-    if (addon) this.#published.set(name, addon);
-    else this.#published.delete(name);
-    this.#surroundings.publish(addon ? { type: 'addon', cluster, addon } : { type: 'addon-gone', cluster, name });
-    this.#onCounts();
-    await this.minikube.notice(name);
   }
 
   #report(name: string, error: unknown): void {

@@ -32,7 +32,7 @@ export async function follow(addons: ClusterAddons, approved: Addon, options: Fo
   const { name } = approved;
   const started = Date.now();
   let wake = () => {};
-  const stopListening = addons.listen((changed) => changed === name && wake());
+  const stopListening = addons.feed.listen((changed) => changed === name && wake());
   let degradedSince: number | undefined;
   let said = '';
   try {
@@ -93,9 +93,9 @@ async function standingOf(
   if (phase === 'Running') {
     const note = controller.noteOn(addon);
     if (note?.fault) return { ok: false, health: null, message: note.message };
-    const state = diagnose ? await monitor.state(name) : undefined;
+    const state = diagnose && untilHealthy ? await monitor.state(name) : undefined;
     // What the old revision suffers from is no reason to give up on the new one.
-    const isBlamed = state?.health === 'Degraded' && addon.status.revision === undefined && untilHealthy;
+    const isBlamed = state?.health === 'Degraded' && addon.status.revision === undefined;
     return isBlamed
       ? { health: 'Degraded', message: state.reason }
       : {

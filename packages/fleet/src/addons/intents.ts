@@ -1,24 +1,15 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import {
-  type Addon,
-  type ClusterAccess,
-  carryKeptChanges,
-  type Intent,
-  isEnabled,
-  keepDrift,
-  latestRevisionOf,
-  progressOf,
-} from '@davit/addons';
+import { type Addon, type ClusterAccess, carryKeptChanges, type Intent, progressOf } from '@davit/addons';
 import { type AddonChoice, type AddonInfo, type AddonSettings, DavitError, type PlanRequest } from '@davit/api';
 import type { Catalog, LoadedAddon, Target } from '@davit/catalog';
 import type { Revision } from '@davit/manifest';
 import { findRelease } from '../takeover/helm-releases.ts';
 import { isReleaseReference, releaseAddon, settingsOfRelease } from '../takeover/release-addon.ts';
+import { RecordedAddons, type Wanted } from './recorded-addons.ts';
 import { revisionOf } from './rendering.ts';
 import { settingsFor } from './settings.ts';
 
-type Wanted = Extract<Intent, { revision: Revision }>;
 type EnableRequest = Extract<PlanRequest, { action: 'enable' }>;
 
 interface EnableOptions extends Pick<EnableRequest, 'resetValues' | 'dropKept'> {
@@ -30,13 +21,13 @@ interface EnableOptions extends Pick<EnableRequest, 'resetValues' | 'dropKept'> 
 export class IntentResolver {
   readonly #cluster: ClusterAccess;
   readonly #catalog: Catalog;
-  readonly #records: Addon[];
+  readonly #recorded: RecordedAddons;
   readonly #target: Target;
 
   private constructor(cluster: ClusterAccess, catalog: Catalog, records: Addon[], kubernetesVersion: string) {
     this.#cluster = cluster;
     this.#catalog = catalog;
-    this.#records = records;
+    this.#recorded = new RecordedAddons(cluster, records);
     this.#target = { kubernetesVersion, cluster: { client: cluster.client, context: cluster.client.context } };
   }
 
@@ -47,11 +38,14 @@ export class IntentResolver {
 
   async resolve(request: PlanRequest): Promise<Intent[]> {
     if (request.action === 'enable') return this.#enable(request);
-    if (request.action === 'rollback') return [await this.#rollback(request.name, request.to)];
-    if (request.action === 'keep') return [await this.#keep(request)];
+    if (request.action === 'rollback')
+      return [await this.#recorded.rollback(await this.#knownName(request.name), request.to)];
+    if (request.action === 'keep') return [await this.#recorded.keep(request)];
     const { action } = request;
     const names = new Set(await Promise.all(request.names.map((name) => this.#knownName(name))));
-    return Promise.all([...names].map(async (name) => (action === 'sync' ? this.#sync(name) : { action, name })));
+    return Promise.all(
+      [...names].map(async (name) => (action === 'sync' ? this.#recorded.sync(name) : { action, name })),
+    );
   }
 
   /** What enabling the addon with these settings would apply. */
@@ -66,11 +60,11 @@ export class IntentResolver {
     { resetValues, dropKept, inherited }: EnableOptions = {},
   ): Promise<Wanted> {
     const { name } = addon.info;
-    const stored = await this.#stored(name);
+    const stored = await this.#recorded.latestRevision(name);
     const settings = settingsFor(choice, addon.info, inherited ?? stored?.settings, resetValues);
     const target = {
       ...this.#target,
-      installed: inherited !== undefined || this.#enabled(name)?.status.revision !== undefined,
+      installed: inherited !== undefined || this.#recorded.enabled(name)?.status.revision !== undefined,
     };
     // The stored objects have the kept changes in them.
     const reusable = dropKept && stored?.keptChanges ? undefined : stored;
@@ -89,7 +83,7 @@ export class IntentResolver {
 
   async #want(choice: AddonChoice, options: EnableOptions = {}): Promise<Wanted> {
     const { client } = this.#cluster;
-    const reference = (await this.#stored(choice.addon))?.info.reference ?? choice.addon;
+    const reference = (await this.#recorded.latestRevision(choice.addon))?.info.reference ?? choice.addon;
     if (isReleaseReference(reference)) {
       const { addon, release } = await releaseAddon(client, reference);
       return this.enabling(addon, choice, { ...options, inherited: settingsOfRelease(release) });
@@ -97,7 +91,7 @@ export class IntentResolver {
     const addon = await this.#load(choice);
     // A chart that is enabled over its own Helm release goes on with that release's values.
     const release =
-      addon.chart && !this.#enabled(addon.info.name)
+      addon.chart && !this.#recorded.enabled(addon.info.name)
         ? await findRelease(client, addon.info.name, choice.namespace)
         : undefined;
     const inherited = release && release.chart === addon.chart ? settingsOfRelease(release) : undefined;
@@ -117,12 +111,12 @@ export class IntentResolver {
     }
     const listed = defaults ? await this.#catalog.list() : [];
     for (const name of new Set(listed.filter(({ info }) => info.enabledByDefault).map(({ info }) => info.name))) {
-      if (!intents.has(name) && !this.#enabled(name)) add(await this.#want({ addon: name }));
+      if (!intents.has(name) && !this.#recorded.enabled(name)) add(await this.#want({ addon: name }));
     }
     // A Map's iterator also visits what is added on the way.
     for (const { name, revision } of intents.values()) {
       for (const needed of revision.info.requires) {
-        const record = this.#enabled(needed);
+        const record = this.#recorded.enabled(needed);
         const joined = intents.get(needed)?.requiredBy;
         if (joined?.length) joined.push(name);
         if (joined || (record && record.operation.revision && progressOf(record).phase === 'Succeeded')) continue;
@@ -152,9 +146,11 @@ export class IntentResolver {
 
   async #load({ addon: reference, name }: AddonChoice): Promise<LoadedAddon> {
     // The name of an addon that is installed means the source that it came from.
-    const stored = await this.#stored(reference);
+    const stored = await this.#recorded.latestRevision(reference);
     const listed =
-      stored && !this.#enabled(reference) && (await this.#catalog.list()).some(({ info }) => info.name === reference);
+      stored &&
+      !this.#recorded.enabled(reference) &&
+      (await this.#catalog.list()).some(({ info }) => info.name === reference);
     if (stored && !listed) {
       if (stored.info.source !== 'stdin')
         return this.#catalog.load(stored.info.reference, { name: name ?? reference, target: this.#target });
@@ -166,7 +162,10 @@ export class IntentResolver {
     const addon = await this.#catalog.load(reference, { name, target: this.#target });
     // One that was installed under a former name is upgraded in place.
     const former =
-      name ?? (this.#enabled(addon.info.name) ? undefined : addon.info.formerNames.find((old) => this.#enabled(old)));
+      name ??
+      (this.#recorded.enabled(addon.info.name)
+        ? undefined
+        : addon.info.formerNames.find((old) => this.#recorded.enabled(old)));
     return former && former !== addon.info.name
       ? this.#catalog.load(reference, { name: former, target: this.#target })
       : addon;
@@ -174,49 +173,7 @@ export class IntentResolver {
 
   /** Accepts all that `enable` does, so that the same word switches an addon on and off. */
   async #knownName(reference: string): Promise<string> {
-    if (this.#records.some(({ name }) => name === reference)) return reference;
+    if (this.#recorded.find(reference)) return reference;
     return (await this.#load({ addon: reference })).info.name;
-  }
-
-  async #sync(name: string): Promise<Wanted> {
-    const digest = this.#enabled(name)?.operation.revision;
-    if (!digest) throw new DavitError('blocked', `${name} is not enabled, so there is nothing to sync.`);
-    return { action: 'sync', name, revision: await this.#cluster.revisions.load(name, digest), requiredBy: [] };
-  }
-
-  async #keep({ name, object, path }: Extract<PlanRequest, { action: 'keep' }>): Promise<Intent> {
-    const intent = await this.#sync(name);
-    const masker = await this.#cluster.maskerFor(this.#enabled(name));
-    return { ...intent, revision: await keepDrift(this.#cluster, intent.revision, masker, { object, path }) };
-  }
-
-  async #rollback(reference: string, to: number | undefined): Promise<Intent> {
-    const name = await this.#knownName(reference);
-    const record = this.#records.find((addon) => addon.name === name);
-    const history = (record?.status.history ?? []).filter(({ revision }) => revision);
-    const entry = history.findLast(({ number, phase, revision }) =>
-      to === undefined ? phase === 'Succeeded' && revision !== record?.operation.revision : number === to,
-    );
-    if (!entry?.revision) {
-      const known = history.length > 0 ? ` It has ${history.map(({ number }) => number).join(', ')}.` : '';
-      throw to === undefined
-        ? new DavitError('blocked', `${name} has no earlier revision.`)
-        : new DavitError('not-found', `${name} has no revision ${to}.${known}`);
-    }
-    return {
-      action: 'rollback',
-      name,
-      revision: await this.#cluster.revisions.load(name, entry.revision),
-      requiredBy: [],
-    };
-  }
-
-  #enabled(name: string): Addon | undefined {
-    return this.#records.find((addon) => addon.name === name && isEnabled(addon));
-  }
-
-  async #stored(name: string): Promise<Revision | undefined> {
-    const record = this.#records.find((addon) => addon.name === name);
-    return record && this.#cluster.revisions.find(name, latestRevisionOf(record));
   }
 }

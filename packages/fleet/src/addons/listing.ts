@@ -1,11 +1,18 @@
-import { type AddonController, type AddonMonitor, type AddonState, isEnabled } from '@davit/addons';
-import type { AddonInfo, AddonSummary } from '@davit/api';
+import {
+  type AddonController,
+  type AddonMonitor,
+  type AddonState,
+  endpointsOf,
+  isEnabled,
+  progressOf,
+} from '@davit/addons';
+import type { AddonDetail, AddonInfo, AddonSummary } from '@davit/api';
 import type { LoadedAddon, Target } from '@davit/catalog';
 import type { ClusterSite } from '../clusters/cluster-site.ts';
 import { enabledByMinikube, type MinikubeAddons } from '../minikube/minikube-addons.ts';
 import { entriesOf } from '../queue/entries.ts';
 import type { Surroundings } from '../surroundings.ts';
-import { availableSummary, infoOf, recordedSummary } from './summaries.ts';
+import { availableDetail, availableSummary, historyOf, infoOf, recordedSummary } from './summaries.ts';
 
 interface Parts {
   monitor: AddonMonitor;
@@ -35,7 +42,46 @@ export class AddonListing {
     return (await this.#entries()).map(({ summary }) => summary);
   }
 
-  async entry(name: string): Promise<Entry | undefined> {
+  async summary(name: string): Promise<AddonSummary | undefined> {
+    return (await this.#entry(name))?.summary;
+  }
+
+  async detail(name: string): Promise<AddonDetail> {
+    const entry = await this.#entry(name);
+    if (!entry) {
+      // A former name or `source/name`, unless the catalogue says why it is neither.
+      const { info } = await this.#surroundings.catalog.load(name);
+      const namesake = (await this.#entry(info.name))?.summary;
+      const isIt = namesake && (namesake.enabled || namesake.source === info.source);
+      return isIt ? this.detail(info.name) : availableDetail(availableSummary(info), info);
+    }
+    const { state, summary } = entry;
+    // A chart's values are known only once it is downloaded. If that fails, planning says why.
+    const isKnown = summary.enabled || entry.info.valuesSchema !== undefined;
+    const { info } = isKnown
+      ? entry
+      : await this.#surroundings.catalog.load(entry.info.reference, { name }).catch(() => entry);
+    if (!state) return availableDetail(summary, info);
+    const { addon, revision, masker, cause, objects } = state;
+    const others = await Promise.all(
+      (await this.#parts.monitor.names()).map((other) => this.#parts.monitor.addon(other)),
+    );
+    return {
+      ...summary,
+      info,
+      settings: masker.settings(revision?.settings ?? {}),
+      repair: addon.repair,
+      cause,
+      objects,
+      history: historyOf(addon),
+      requiredBy: others.flatMap((other) =>
+        other && isEnabled(other) && other.operation.requires.includes(name) ? [other.name] : [],
+      ),
+      endpoints: endpointsOf(state, this.#site.name),
+    };
+  }
+
+  async #entry(name: string): Promise<Entry | undefined> {
     return (await this.#entries(name))[0];
   }
 
@@ -80,7 +126,13 @@ export class AddonListing {
   ): Promise<Entry | undefined> {
     if (!state) return bare && { summary: availableSummary(bare.info), info: bare.info };
     const installed = bare && !isEnabled(state.addon) ? undefined : state.revision?.info;
-    const offered = installed ? await this.#surroundings.catalog.offered(installed, target) : bare;
+    // An update is not offered halfway through a change, when summaries are asked for most often.
+    const isBusy = progressOf(state.addon).phase === 'Running';
+    const offered = !installed
+      ? bare
+      : isBusy
+        ? undefined
+        : await this.#surroundings.catalog.offered(installed, target);
     const summary = recordedSummary(state, offered, this.#parts.controller.noteOn(state.addon));
     const info = infoOf(state, offered);
     // Saving the settings renders what the source has now, so the form has to ask for that version's values.

@@ -12,8 +12,8 @@ import { type Approval, Consents, DavitError, type Plan, type PlanRequest } from
 import type { Catalog } from '@davit/catalog';
 import type { ClusterSite } from '../clusters/cluster-site.ts';
 import type { MinikubeAddons } from '../minikube/minikube-addons.ts';
-import type { StoredPlans } from '../team/stored-plans.ts';
 import type { PlanOrigin } from './command-line.ts';
+import type { SharedPlans } from './custody.ts';
 import { IntentResolver } from './intents.ts';
 import type { OutsideStep } from './outside-step.ts';
 import { Review } from './review.ts';
@@ -24,8 +24,7 @@ const RECORDING_TIMEOUT_MS = 60_000;
 
 interface Collaborators {
   catalog: Catalog;
-  /** Where a team server's replicas share plans. */
-  stored?: StoredPlans;
+  stored?: SharedPlans;
   minikube: MinikubeAddons;
   onRecorded: (addon: Addon) => void;
   onApproved: (plan: Plan) => Promise<void>;

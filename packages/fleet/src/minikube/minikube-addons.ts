@@ -1,4 +1,4 @@
-import { type Addon, type AddonMonitor, type Intent, isEnabled, progressOf } from '@davit/addons';
+import { type Addon, type AddonMonitor, type Intent, isEnabled, latestRevisionOf, progressOf } from '@davit/addons';
 import type { AddonInfo, AddonSummary, PlanRequest } from '@davit/api';
 import { isMinikube, MINIKUBE_TRAITS, type Profile, profileOf } from '@davit/catalog';
 import { hasStatus } from '@davit/kube';
@@ -111,10 +111,11 @@ export class MinikubeAddons {
   /** Makes `minikube addons list` agree with an operation that has succeeded. */
   async writeBack(name: string): Promise<void> {
     const profile = this.#site.writable ? await this.profile() : undefined;
-    const state = profile && (await this.#monitor.state(name));
-    const known = nameInMinikube(state?.revision?.info);
-    if (!profile || !state || known !== name) return;
-    const enabled = isEnabled(state.addon);
+    const addon = profile && (await this.#monitor.addon(name));
+    if (!profile || !addon) return;
+    const revision = await this.#site.access.own.revisions.find(name, latestRevisionOf(addon));
+    if (nameInMinikube(revision?.info) !== name) return;
+    const enabled = isEnabled(addon);
     if (profile.enabled.includes(name) !== enabled) await setAddonInProfile(profile.name, name, enabled);
   }
 

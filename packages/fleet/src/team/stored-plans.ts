@@ -2,6 +2,7 @@ import type { Intent } from '@davit/addons';
 import { Consents, DavitError, isRecord } from '@davit/api';
 import * as z from 'zod';
 import type { PlanOrigin } from '../addons/command-line.ts';
+import type { SharedPlans } from '../addons/custody.ts';
 import type { Review } from '../addons/review.ts';
 import type { Store, StoredRecord } from '../store/store.ts';
 
@@ -15,7 +16,7 @@ const StoredPlan = z.object({
 type StoredPlan = z.infer<typeof StoredPlan>;
 
 /** One user's plans for one cluster, where every replica finds them. What was rendered is kept; the diff is made again. */
-export class StoredPlans {
+export class StoredPlans implements SharedPlans {
   readonly #store: Store;
   readonly #scope: Pick<StoredPlan, 'owner' | 'cluster'>;
 

@@ -10,6 +10,7 @@ import { type HomeOptions, homeContext } from './home-cluster.ts';
 import { ProvidedClusters } from './provided-clusters.ts';
 import { Replicas } from './replicas.ts';
 import { SourceCopies } from './source-copies.ts';
+import { teamCustody } from './team-custody.ts';
 import { DelegatedRollouts, UserRollouts } from './team-rollouts.ts';
 import type { AuditLog, Teamwork } from './teamwork.ts';
 import { UserFleets } from './user-fleets.ts';
@@ -88,10 +89,12 @@ export class Team {
     this.#home.close();
   }
 
-  #fleetFor(user: TeamUser | undefined, looksAfter: Teamwork['looksAfter']): Fleet {
+  #fleetFor(user: TeamUser | undefined, looksAfter: (cluster: string) => boolean): Fleet {
     const { version, readOnly, onError, audit } = this.#options;
     const shared = { version, readOnly, onError, store: this.store, kubeconfig: this.#clusters.file };
-    const fleet = new Fleet({ ...shared, resident: true, team: { user, looksAfter, audit } });
+    const member = { user, looksAfter, audit, onError, store: this.store };
+    const team: Teamwork = { user, audit, custodyOf: (site) => teamCustody(site, member) };
+    const fleet = new Fleet({ ...shared, resident: true, team });
     confine(fleet.catalog, user);
     fleet.services.substitute(Rollouts, (owner, surroundings) =>
       user ? new UserRollouts(owner, surroundings, user) : new DelegatedRollouts(owner, surroundings, this.users),

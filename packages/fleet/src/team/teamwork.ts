@@ -1,4 +1,6 @@
 import type { TeamUser } from '@davit/api';
+import type { Custody } from '../addons/custody.ts';
+import type { ClusterSite } from '../clusters/cluster-site.ts';
 
 /** Writes one line of the structured log. */
 export type AuditLog = (message: string, facts: Record<string, unknown>) => void;
@@ -7,7 +9,6 @@ export type AuditLog = (message: string, facts: Record<string, unknown>) => void
 export interface Teamwork {
   /** Whom the fleet impersonates. The server's own fleet has nobody, and only reconciles. */
   user?: TeamUser;
-  /** Whether this fleet is the one that carries out the cluster's operations. */
-  looksAfter: (cluster: string) => boolean;
+  custodyOf: (site: ClusterSite) => Custody;
   audit: AuditLog;
 }

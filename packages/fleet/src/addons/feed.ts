@@ -1,0 +1,73 @@
+import type { AddonSummary, Cluster } from '@davit/api';
+import { WorkQueue } from '@davit/reconciler';
+import type { Surroundings } from '../surroundings.ts';
+
+const PUBLISH_AFTER_MS = 50;
+
+interface FeedOptions extends Pick<Surroundings, 'resident' | 'publish'> {
+  cluster: string;
+  summaryOf: (name: string) => Promise<AddonSummary | undefined>;
+  onPublished: (name?: string) => void | Promise<void>;
+  onError: (name: string, error: unknown) => void;
+}
+
+/** Tells whoever waits that an addon may have changed and, in a server, sends the pages its new summary. */
+export class AddonFeed {
+  readonly #options: FeedOptions;
+  readonly #listeners = new Set<(name: string) => void>();
+  readonly #publishing: WorkQueue;
+  #published: Map<string, AddonSummary> | undefined;
+
+  constructor(options: FeedOptions) {
+    this.#options = options;
+    this.#publishing = new WorkQueue((name) => this.#publish(name), options.onError);
+  }
+
+  get names(): string[] {
+    return [...(this.#published?.keys() ?? [])];
+  }
+
+  /** Undefined until the cluster's addons have been read. */
+  get counts(): Cluster['addons'] {
+    if (!this.#published) return undefined;
+    const enabled = [...this.#published.values()].filter((addon) => addon.enabled);
+    const count = (test: (addon: AddonSummary) => boolean) => enabled.filter(test).length;
+    return {
+      enabled: enabled.length,
+      healthy: count(({ health }) => health === 'Healthy'),
+      failing: count(({ health }) => health === 'Degraded' || health === 'Missing'),
+      drifted: count(({ sync }) => sync === 'Drifted'),
+    };
+  }
+
+  /** For when the cluster's addons have been read, even if it has none. */
+  begin(): void {
+    this.#published ??= new Map();
+    void this.#options.onPublished();
+  }
+
+  /** Until the result is called. */
+  listen(listener: (name: string) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  announce(name: string): void {
+    for (const listener of this.#listeners) listener(name);
+    if (this.#options.resident) this.#publishing.add(name, PUBLISH_AFTER_MS);
+  }
+
+  close(): void {
+    void this.#publishing.stop();
+  }
+
+  async #publish(name: string): Promise<void> {
+    const { cluster, summaryOf, publish, onPublished } = this.#options;
+    const addon = await summaryOf(name);
+    this.#published ??= new Map();
+    if (addon) this.#published.set(name, addon);
+    else this.#published.delete(name);
+    publish(addon ? { type: 'addon', cluster, addon } : { type: 'addon-gone', cluster, name });
+    await onPublished(name);
+  }
+}
