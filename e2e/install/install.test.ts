@@ -1,67 +1,65 @@
-import { execFile, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, cpSync, existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-import { promisify } from 'node:util';
 import { createClient } from '@davit/api/client';
-import { condaEnvironment, program } from '@davit/testbed';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { condaEnvironment, program, scratchFolder } from '@davit/testbed';
+import { afterAll, expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
+import { packTarball, publishToGit, run } from './origins.ts';
 
 const NEWEST_LTS = 'nodejs=24';
 const NOBODY = 65_534;
-const repository = fileURLToPath(new URL('../..', import.meta.url));
 // Not a scratch folder, which only its owner may enter.
 const place = mkdtempSync(join(realpathSync(tmpdir()), 'davit-install-'));
 chmodSync(place, 0o777);
 afterAll(() => rmSync(place, { recursive: true, force: true }));
 
-// What the npm that runs these tests exports would point the inner one back at the checkout.
-const outside = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_(local_)?prefix)/.test(name)),
-);
-const run = async (command, args, cwd = place) =>
-  (await promisify(execFile)(command, args, { cwd, env: outside })).stdout.trim();
-const tarball = join(
-  place,
-  (await run('npm', ['pack', '--ignore-scripts', '--silent', '--pack-destination', place], repository))
-    .split('\n')
-    .at(-1),
-);
-const origins = { tarball, git: `git+${pathToFileURL(repository).href}` };
+const origins = { tarball: await packTarball(place), git: await publishToGit(place) };
+const [tarballLocal, tarballGlobal] = await Promise.all([install('tarball', 'local'), install('tarball', 'global')]);
 
 async function install(origin, scope) {
   const prefix = join(place, `${origin}-${scope}`);
-  await run('npm', [
-    'install',
-    '--prefer-offline',
-    '--prefix',
-    prefix,
-    ...(scope === 'global' ? ['--global'] : []),
-    origins[origin],
-  ]);
+  const flags = ['--prefix', prefix, ...(scope === 'global' ? ['--global'] : [])];
+  // The first install from git builds Davit from nothing, and the second finds that build here.
+  await run('npm', ['install', ...flags, origins[origin]], place, { TURBO_CACHE_DIR: join(place, 'builds') });
   return join(prefix, scope === 'global' ? 'bin' : 'node_modules/.bin', 'davit');
 }
 
+/** Without the digests that the bundlers put into names. */
+function filesOf(davit) {
+  const files = readdirSync(join(realpathSync(davit), '../..'), { recursive: true });
+  return files.map((file) => file.replace(/-[\w-]{8}(?=\.\w+$)/, '')).sort((a, b) => a.localeCompare(b));
+}
+
+const gitGlobal = install('git', 'global');
+// Its own test reports a failure.
+const afterGitGlobal = gitGlobal.catch(() => {});
+
 test.concurrent.each([
-  ['tarball', 'local'],
-  ['git', 'local'],
-  ['git', 'global'],
-])('installs from a %s, %sly, with its page, catalogue and examples', async (origin, scope) => {
-  const davit = await install(origin, scope);
-  expect(await run(davit, ['--version'])).toBe(manifest.version);
-  expect(await run(davit, ['addons', 'render', 'metrics-server'])).toContain('kind: APIService');
-  for (const file of ['web/index.html', 'examples/addons/quota/addon.yaml'])
-    expect(existsSync(join(realpathSync(davit), '../..', file))).toBe(true);
+  ['a tarball, locally', () => tarballLocal],
+  ['a tarball, globally', () => tarballGlobal],
+  ['git, globally', () => gitGlobal],
+  ['git, locally', () => afterGitGlobal.then(() => install('git', 'local'))],
+])('installs from %s, with its page, catalogue and examples', async (_how, installed) => {
+  const davit = await installed();
+  const folder = scratchFolder();
+  expect(await run(davit, ['--version'], folder)).toBe(manifest.version);
+  expect(await run(davit, ['addons', 'render', 'metrics-server'], folder)).toContain('kind: APIService');
+  await run(davit, ['examples'], folder);
+  expect(await run(davit, ['addons', 'render', './examples/addons/quota'], folder)).toContain('kind: ResourceQuota');
+  expect(filesOf(davit)).toContain('web/index.html');
+  expect(filesOf(davit)).toEqual(filesOf(tarballGlobal));
 });
 
-test('a global install does the main job on the newest Node LTS, for a user who is not root', async () => {
-  const davit = await install('tarball', 'global');
+test.concurrent('a global install does the main job on the newest Node LTS, not as root', async ({
+  expect,
+  onTestFinished,
+}) => {
   // Root's cache is closed to other users, and so is the OpenSSL configuration that this Node names in it.
   const node = join(place, 'node');
-  await run('cp', ['-a', await condaEnvironment([NEWEST_LTS]), node]);
+  await run('cp', ['-a', await condaEnvironment([NEWEST_LTS]), node], place);
   for (const name of ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler']) {
     const path = await program(name);
     cpSync(path, join(node, 'bin', basename(path)), { dereference: true });
@@ -73,7 +71,7 @@ test('a global install does the main job on the newest Node LTS, for a user who 
     DAVIT_TOKEN: 'token',
     OPENSSL_CONF: devNull,
   };
-  const server = spawn(davit, ['serve', '--sandbox', '--port', '0', '-o', 'json'], {
+  const server = spawn(tarballGlobal, ['serve', '--sandbox', '--port', '0', '-o', 'json'], {
     ...user,
     env,
     cwd: place,
