@@ -36,10 +36,15 @@ export function addSandbox(program: Command): void {
         ];
         const { kubeconfig, contexts } =
           running ?? (await startDetachedSandbox({ directory, command: host, onProgress: printProgress }));
+        await invocation.fleet.loadClusters();
+        const { clusters: known } = invocation.fleet;
+        const current = known.all().find((cluster) => known.summaryOf(cluster).current)?.name;
         invocation.show({ kubeconfig, contexts }, () =>
           [
             `The sandbox is up: ${contexts.join(', ')}. Its nodes are simulated, so no container runs.`,
-            'Davit finds it by itself. For kubectl:',
+            current === undefined || contexts.includes(current)
+              ? 'Davit finds it by itself. For kubectl:'
+              : `Commands still go to your current context, ${current}. Add --context ${contexts[0]}, or for kubectl too:`,
             `  export KUBECONFIG=${shellWords([kubeconfig])}`,
           ].join('\n'),
         );
