@@ -1,7 +1,9 @@
 import { MergeView, unifiedMergeView } from '@codemirror/merge';
 import { EditorView } from '@codemirror/view';
 import { useEffect, useRef } from 'react';
+import { Loading } from '../ui/QueryView.tsx';
 import { marking, viewer } from './extensions.ts';
+import { useChanges } from './use-changes.ts';
 
 interface DiffViewerProps {
   before: string;
@@ -14,18 +16,23 @@ interface DiffViewerProps {
   marked?: string;
 }
 
-// Past the timeout the diff gets coarser, so a huge CRD cannot freeze the tab.
-const diffConfig = { scanLimit: 5000, timeout: 300 };
+/** Side by side, each step of scrolling aligns every difference anew. */
+const MOST_SIDE_BY_SIDE = 200;
 
 export default function DiffViewer(props: DiffViewerProps) {
-  const { before, after, beforeLabel, afterLabel, layout, whole, marked = '' } = props;
+  const { beforeLabel, afterLabel, whole, marked = '' } = props;
+  const compared = useChanges(props.before, props.after);
+  const layout = compared && compared.changes.length > MOST_SIDE_BY_SIDE ? 'inline' : props.layout;
   const host = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const parent = host.current;
-    if (!parent) return undefined;
+    if (!parent || !compared) return undefined;
+    const { before, after, changes } = compared;
+    // The editor tidies the list in place.
+    const diffConfig = { override: () => [...changes] };
     const options = { diffConfig, collapseUnchanged: whole ? undefined : { margin: 3, minSize: 5 } };
-    const a = { doc: before.trimEnd(), extensions: [viewer(beforeLabel, 'yaml'), marking(marked)] };
-    const b = { doc: after.trimEnd(), extensions: [viewer(afterLabel, 'yaml'), marking(marked)] };
+    const a = { doc: before, extensions: [viewer(beforeLabel, 'yaml', before), marking(marked)] };
+    const b = { doc: after, extensions: [viewer(afterLabel, 'yaml', after), marking(marked)] };
     const view =
       layout === 'split'
         ? new MergeView({ parent, a, b, ...options })
@@ -35,13 +42,15 @@ export default function DiffViewer(props: DiffViewerProps) {
             extensions: [b.extensions, unifiedMergeView({ original: a.doc, mergeControls: false, ...options })],
           });
     return () => view.destroy();
-  }, [before, after, beforeLabel, afterLabel, layout, whole, marked]);
+  }, [compared, beforeLabel, afterLabel, layout, whole, marked]);
+  if (!compared) return <Loading what="the differences" />;
   return (
     <div>
       {layout === 'inline' && (
         <div className="eyebrow flex gap-4 border-b px-4 py-1">
           <del className="text-bad">{beforeLabel}</del>
           <span className="text-ok">{afterLabel}</span>
+          {layout !== props.layout && <span className="ml-auto">Too many differences for two columns</span>}
         </div>
       )}
       {layout === 'split' && (

@@ -17,7 +17,11 @@ export default function TextViewer({ label, text, language = 'yaml', marked = ''
   useEffect(() => {
     if (!host.current) return undefined;
     const doc = text.trimEnd();
-    const view = new EditorView({ parent: host.current, doc, extensions: [viewer(label, language), marking(marked)] });
+    const view = new EditorView({
+      parent: host.current,
+      doc,
+      extensions: [viewer(label, language, doc), marking(marked)],
+    });
     const match = doc.toLowerCase().indexOf(marked.toLowerCase().split(' ')[0] ?? '');
     const position = Math.min(tail ? doc.length : match, view.state.doc.length);
     // CodeMirror's own scrollIntoView would move the whole page too.

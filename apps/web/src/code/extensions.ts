@@ -15,14 +15,19 @@ const highlighting = HighlightStyle.define([
   { tag: [tags.comment, tags.meta, tags.separator, tags.punctuation], class: 'text-muted' },
 ]);
 
+/** The parser works through a whole text in slices of 100 ms. In a longer text than this, only keys are coloured. */
+const LONGEST_PARSED = 100_000;
+const keys = decorating(/(?<=^[ -]*)\w[\w./-]*(?=:( |$))/g, Decoration.mark({ class: 'text-accent' }));
+
 export type Language = 'yaml' | 'text';
 
 /** Read-only, but with a caret, so that the keyboard can scroll, select and find in what is not drawn. */
-export function viewer(label: string, language: Language): Extension {
+export function viewer(label: string, language: Language, text: string): Extension {
+  const isTooLong = language === 'yaml' && text.length > LONGEST_PARSED;
   return [
     EditorState.readOnly.of(true),
     EditorView.contentAttributes.of({ inputmode: 'none' }),
-    basics(label, language),
+    isTooLong ? [basics(label, 'text'), keys] : basics(label, language),
   ];
 }
 
@@ -43,10 +48,11 @@ export function basics(label: string, language: Language): Extension {
 export function marking(words: string): Extension {
   const patterns = words.match(/\S+/g)?.map((word) => word.replace(/[^\w]/g, '\\$&'));
   if (!patterns) return [];
-  const matcher = new MatchDecorator({
-    regexp: new RegExp(patterns.join('|'), 'gi'),
-    decoration: Decoration.mark({ tagName: 'mark' }),
-  });
+  return decorating(new RegExp(patterns.join('|'), 'gi'), Decoration.mark({ tagName: 'mark' }));
+}
+
+function decorating(regexp: RegExp, decoration: Decoration): Extension {
+  const matcher = new MatchDecorator({ regexp, decoration });
   return ViewPlugin.define(
     (view) => ({
       marks: matcher.createDeco(view),
