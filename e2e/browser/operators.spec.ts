@@ -1,6 +1,6 @@
 import { manifestText, sample, scratchFolder, startTestCluster } from '@davit/testbed';
 import { expect } from '@playwright/test';
-import { allEstablished, ready, statusPatch, widgetOperator } from '../cli/operators-scene.ts';
+import { allEstablished, definition, ready, statusPatch, widgetOperator } from '../cli/operators-scene.ts';
 import { Dashboard } from './dashboard.ts';
 import { test } from './fixtures.ts';
 
@@ -30,6 +30,16 @@ test('follows a resource from Progressing to Degraded to Healthy, through an API
     await create(Array.from({ length: 120 }, (_, index) => sample.widget(GROUP, `shop/w${100 + index}`)));
     await expect(dashboard.row('widget-controller')).toContainText(/v2\.4\.0.*Healthy.*120 progressing/);
     await dashboard.expectAccessible();
+
+    const operators = page.getByRole('list', { name: 'Operators' }).getByRole('listitem');
+    await operators.first().hover();
+    await create([definition('Gadget', 'lone.example.com')]);
+    await allEstablished(kubectl);
+    await create([{ ...sample.widget('lone.example.com', 'shop/broken'), kind: 'Gadget' }]);
+    await kubectl(statusPatch('gadget', 'shop/broken', ready('False', 'BuildFailed')));
+    await expect(operators.last()).toContainText(/lone\.example\.com.*Degraded/);
+    await page.mouse.move(0, 0);
+    await expect(operators.first()).toContainText('lone.example.com');
 
     await dashboard.link('Widget').click();
     await expect(dashboard.link('shop/w100')).toBeVisible();

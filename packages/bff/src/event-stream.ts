@@ -11,7 +11,10 @@ function subjectOf(event: ServerEvent): string {
   return event.type === 'addon-gone' ? `addon ${event.cluster} ${event.name}` : event.type;
 }
 
-/** Sends each tab the latest event per subject, so that a tab that has stopped reading costs a bounded amount. */
+/**
+ * Sends each tab the latest event per subject, so that a tab that has stopped reading costs a bounded amount. One that
+ * takes nothing from one heartbeat to the next is dropped: it connects again and reads everything when it wakes.
+ */
 export function eventStream(): RequestHandler {
   return (_request, response) => {
     // The tab may have gone while its sign-in was looked up.
@@ -21,19 +24,29 @@ export function eventStream(): RequestHandler {
     response.write('retry: 1000\n\n');
     const pending = new Map<string, ServerEvent>();
     let batch: NodeJS.Timeout | undefined;
+    let sentAt = Number.NEGATIVE_INFINITY;
+    let isStalled = false;
     const flush = () => {
       batch = undefined;
       if (response.writableNeedDrain || pending.size === 0) return;
+      sentAt = performance.now();
       response.write(`data: ${JSON.stringify([...pending.values()])}\n\n`);
       pending.clear();
     };
     const unsubscribe = fleet.subscribe((event) => {
       pending.set(subjectOf(event), event);
-      batch ??= setTimeout(flush, BATCH_MS);
+      batch ??= setTimeout(flush, Math.max(0, sentAt + BATCH_MS - performance.now()));
     });
-    const heartbeat = setInterval(() => response.writableNeedDrain || response.write(':\n\n'), HEARTBEAT_MS);
+    const heartbeat = setInterval(() => {
+      if (isStalled) response.destroy();
+      else if (response.writableNeedDrain) isStalled = true;
+      else response.write(':\n\n');
+    }, HEARTBEAT_MS);
     const stopChecking = onLapse?.(() => response.destroy());
-    response.on('drain', flush);
+    response.on('drain', () => {
+      isStalled = false;
+      flush();
+    });
     response.on('close', () => {
       unsubscribe();
       stopChecking?.();

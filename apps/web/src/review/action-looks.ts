@@ -4,7 +4,7 @@ import type { Look } from '../status/looks.ts';
 
 export const actionLooks: Record<ObjectAction, Look> = {
   create: { label: 'Create', icon: Plus, tone: 'ok' },
-  update: { label: 'Change', icon: Pencil, tone: 'info' },
+  update: { label: 'Update', icon: Pencil, tone: 'info' },
   replace: { label: 'Replace', icon: Replace, tone: 'warn' },
   delete: { label: 'Delete', icon: Minus, tone: 'bad' },
   keep: { label: 'Keep', icon: Anchor, tone: 'quiet' },

@@ -18,7 +18,9 @@ export function isBlocked({ addons }: Plan): boolean {
 /** Such as "Upgrade ingress" or "Enable 3 addons". */
 export function headline(action: Plan['action'], addons: AddonPlan[]): string {
   const [shared, other] = new Set(addons.filter(({ changes }) => changes).map((addon) => addon.action));
-  const { verb } = actionWords[shared && !other ? shared : action];
+  const takesOver =
+    addons.length > 0 && addons.every((addon) => addon.action === 'enable' && addon.source === 'helm-release');
+  const verb = takesOver ? 'Take over' : actionWords[shared && !other ? shared : action].verb;
   const names = addons.map(({ name }) => name);
   return `${verb} ${names.length === 1 || names.length === 2 ? listed(names) : count(names.length, 'addon')}`;
 }

@@ -3,7 +3,7 @@ import { bySeverity } from '@davit/health';
 import { hasStatus } from '@davit/kube';
 import { findKind } from '../reading/kinds.ts';
 import { listPermitted, type Reading } from '../reading/reading.ts';
-import { countByHealth, type Row, rowsOf } from '../reading/rows.ts';
+import { type Row, rowsOf } from '../reading/rows.ts';
 
 export async function resourceTable(reading: Reading, name: string, filter: ResourceFilter): Promise<ResourceTable> {
   const kind = await findKind(reading, name);
@@ -27,21 +27,27 @@ export async function resourceTable(reading: Reading, name: string, filter: Reso
     // The masked text must match too, or a search could spell out a secret.
     return holdsWords(text) && holdsWords(mask(text));
   };
-  const all = listing.objects.map(factsOf);
-  const found = all.filter(
-    (row) => (!namespace || row.namespace === namespace) && (words.length === 0 || isFound(row)),
-  );
-  const counts = countByHealth(found);
-  // The list is nearly in the order of names already, which makes this much cheaper than one sort by both.
-  found.sort((a, b) => (a.id < b.id ? -1 : 1));
-  const matching = (filter.health ? [filter.health] : (Object.keys(counts) as Health[]))
-    .sort((a, b) => bySeverity({ health: a }, { health: b }))
-    .flatMap((health) => found.filter((row) => row.health === health));
+  // A page asks this many times a second of a busy kind, so all rows are gone through once only.
+  const byHealth = new Map<Health, Row[]>();
+  const namespaces = new Set<string | undefined>();
+  const held = new Map<string, Row | undefined>(filter.rows ? filter.rows.split(',').map((id) => [id, undefined]) : []);
+  for (const kept of listing.objects) {
+    const row = factsOf(kept);
+    namespaces.add(row.namespace);
+    if (held.size > 0 && held.has(row.id)) held.set(row.id, row);
+    if ((namespace && row.namespace !== namespace) || (words.length > 0 && !isFound(row))) continue;
+    const group = byHealth.get(row.health);
+    if (group) group.push(row);
+    else byHealth.set(row.health, [row]);
+  }
+  const groups = [...byHealth]
+    .filter(([health]) => !filter.health || health === filter.health)
+    .sort(([a], [b]) => bySeverity({ health: a }, { health: b }))
+    .map(([, rows]) => rows);
 
   const offset = Number(filter.offset ?? 0);
-  const usual = matching.slice(offset, filter.limit === undefined ? undefined : offset + Number(filter.limit));
-  const held = filter.rows ? picked(all, filter.rows.split(',')) : [];
-  const window = [...new Set([...held, ...usual])].slice(0, usual.length);
+  const usual = windowOn(groups, offset, Number(filter.limit ?? Number.POSITIVE_INFINITY));
+  const window = [...new Set([...held.values(), ...usual])].filter((row) => row !== undefined).slice(0, usual.length);
   return {
     name: kind.name,
     kind: kind.kind,
@@ -56,16 +62,21 @@ export async function resourceTable(reading: Reading, name: string, filter: Reso
       cells: cells.map(mask),
     })),
     offset,
-    matching: matching.length,
-    total: all.length,
-    counts,
-    namespaces: [...new Set(all.map((row) => row.namespace))].filter((each) => each !== undefined).sort(),
+    matching: groups.reduce((sum, { length }) => sum + length, 0),
+    total: listing.objects.length,
+    counts: Object.fromEntries([...byHealth].map(([health, { length }]) => [health, length])),
+    namespaces: [...namespaces].filter((each) => each !== undefined).sort(),
     complete: listing.complete,
     unread: listing.unread,
   };
 }
 
-function picked(rows: Row[], ids: string[]): Row[] {
-  const places = new Map(ids.map((id, index) => [id, index]));
-  return rows.filter(({ id }) => places.has(id)).sort((a, b) => (places.get(a.id) ?? 0) - (places.get(b.id) ?? 0));
+/** A stretch of the groups laid end to end. Only those that it touches are sorted. */
+function windowOn(groups: Row[][], offset: number, limit: number): Row[] {
+  let passed = 0;
+  return groups.flatMap((rows) => {
+    const [from, to] = [Math.max(0, offset - passed), offset + limit - passed];
+    passed += rows.length;
+    return from < Math.min(to, rows.length) ? rows.sort((a, b) => (a.id < b.id ? -1 : 1)).slice(from, to) : [];
+  });
 }

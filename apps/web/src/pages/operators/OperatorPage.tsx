@@ -84,7 +84,9 @@ function Kinds({ cluster, kinds }: { cluster: string; kinds: OperatorKind[] }) {
               </Link>
               <Counts counts={kind.counts} kinds={[kind]} />
             </div>
-            <p className="text-xs text-muted">{[`${kind.name}.`, ...kind.evidence, kind.unread].join(' ')}</p>
+            <p className="text-xs text-muted">
+              {[kind.name, [...kind.evidence, kind.unread].join(' ').trim()].filter(Boolean).join('. ')}
+            </p>
           </li>
         ))}
         {kinds.length === 0 && <li className="px-4 py-3 text-muted">It has no custom kind on this cluster.</li>}

@@ -2,6 +2,7 @@ import type { Operator, OperatorOverview } from '@davit/api';
 import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { Cog, FlaskConical, SearchX } from 'lucide-react';
+import { useState } from 'react';
 import { api } from '../../data/api.ts';
 import { useCluster } from '../../data/use-cluster.ts';
 import { usePlanner } from '../../data/use-planner.ts';
@@ -41,6 +42,11 @@ function Operators({ cluster, operators, unread, example }: OperatorOverview & {
   const shown = operators.filter(({ name, addon, health, kinds }) =>
     hasWords([name, addon, health, ...kinds.flatMap((kind) => [kind.name, kind.kind])].join(' '), q),
   );
+  const [held, setHeld] = useState<string[]>();
+  const placeOf = ({ name }: Operator) =>
+    held?.includes(name) ? held.indexOf(name) : operators.length + (held?.length ?? 0);
+  // While the pointer is over the rows they keep their places, and new ones come last.
+  shown.sort((a, b) => placeOf(a) - placeOf(b));
   const tryExample = example && (
     <Button
       icon={FlaskConical}
@@ -73,7 +79,12 @@ function Operators({ cluster, operators, unread, example }: OperatorOverview & {
             {isSandbox && tryExample}
           </div>
           {shown.length === 0 && <EmptyState icon={SearchX} title="No operator matches" />}
-          <ul aria-label="Operators" className="card divide-y empty:hidden">
+          <ul
+            aria-label="Operators"
+            className="card divide-y empty:hidden"
+            onPointerEnter={() => setHeld(operators.map(({ name }) => name))}
+            onPointerLeave={() => setHeld(undefined)}
+          >
             {shown.map((operator) => (
               <OperatorRow key={operator.name} cluster={cluster} operator={operator} />
             ))}
@@ -95,7 +106,7 @@ function OperatorRow({ cluster, operator }: { cluster: string; operator: Operato
             {name}
           </Link>
           <span className="text-xs text-muted">{version}</span>
-          {source !== 'CRDs' && <Tag>{source}</Tag>}
+          {source !== 'CRDs' && source !== 'Davit' && <Tag>{source}</Tag>}
         </p>
         {addon && <p className="text-xs text-muted">From the addon {addon}</p>}
       </div>

@@ -40,7 +40,10 @@ export function ResourcePage() {
       query={query}
       name={name}
       aside={query.data && `${query.data.ref.kind}${namespace ? ` in ${namespace}` : ''}`}
-      up={{ label: `All ${kind.split('.')[0]} on ${cluster}`, link: kindLink(cluster, kind) }}
+      up={{
+        label: `${query.data ? `${query.data.ref.kind} resources` : kind.split('.')[0]} on ${cluster}`,
+        link: kindLink(cluster, kind),
+      }}
     >
       {(resource) => (
         <>

@@ -1,17 +1,12 @@
-import type { ResourceRow, ResourceTable } from '@davit/api';
-import { Link } from '@tanstack/react-router';
+import type { ResourceTable } from '@davit/api';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { memo, useEffect, useEffectEvent, useRef } from 'react';
-import { healthLooks } from '../../status/looks.ts';
-import { Status } from '../../status/Status.tsx';
-import { Age } from '../../ui/Age.tsx';
-import { resourceLink } from './places.ts';
+import { useEffect, useEffectEvent, useRef } from 'react';
+import { CELL, ResourceCells } from './ResourceCells.tsx';
 
 /** How many rows are read at a time. The window moves in steps, so that a little scrolling asks for nothing. */
 export const WINDOW = 90;
 const STEP = 25;
 const ROW_PX = 37;
-const CELL = 'truncate px-3';
 
 interface ResourceRowsProps {
   cluster: string;
@@ -60,19 +55,24 @@ export function ResourceRows({ cluster, table, onWindow, onHold }: ResourceRowsP
             ))}
           </tr>
         </thead>
-        <tbody onPointerEnter={() => onHold(true)} onPointerLeave={() => onHold(false)}>
+        {/* A screenful of spinners would have the browser draw without a pause. */}
+        <tbody
+          className="[&_svg]:animate-none"
+          onPointerEnter={() => onHold(true)}
+          onPointerLeave={() => onHold(false)}
+        >
           <tr aria-hidden style={{ height: first * ROW_PX }} />
           {items.map(({ index }) => {
             const row = rows[index - offset];
             return row ? (
-              <Row
+              <tr
                 key={`${row.namespace}/${row.name}`}
-                cluster={cluster}
-                kind={name}
-                columns={columns}
-                row={row}
-                index={index}
-              />
+                aria-rowindex={index + 2}
+                className="border-t hover:bg-sunken"
+                style={{ height: ROW_PX }}
+              >
+                <ResourceCells cluster={cluster} kind={name} columns={columns} row={row} />
+              </tr>
             ) : (
               <tr key={index} aria-hidden className="border-t" style={{ height: ROW_PX }} />
             );
@@ -83,34 +83,3 @@ export function ResourceRows({ cluster, table, onWindow, onHold }: ResourceRowsP
     </section>
   );
 }
-
-interface RowProps extends Pick<ResourceTable, 'kind' | 'columns'> {
-  cluster: string;
-  row: ResourceRow;
-  index: number;
-}
-
-const Row = memo(function Row({ cluster, kind, columns, row, index }: RowProps) {
-  const { namespace, name, health, reason, cells } = row;
-  return (
-    <tr aria-rowindex={index + 2} className="border-t hover:bg-sunken" style={{ height: ROW_PX }}>
-      <td className={CELL} title={name}>
-        <Link {...resourceLink(cluster, kind, row)} className="hover:underline">
-          <span className="text-muted">{namespace && `${namespace}/`}</span>
-          <span className="font-medium">{name}</span>
-        </Link>
-      </td>
-      <td className={CELL}>
-        <Status look={healthLooks[health]} />
-      </td>
-      <td className={`${CELL} text-muted`} title={reason}>
-        {reason}
-      </td>
-      {cells.map((cell, place) => (
-        <td key={place} className={CELL} title={cell}>
-          {columns[place]?.date && cell ? <Age at={cell} /> : cell}
-        </td>
-      ))}
-    </tr>
-  );
-});

@@ -1,8 +1,9 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { Link, type LinkOptions } from '@tanstack/react-router';
-import { ArrowLeft, SearchX } from 'lucide-react';
+import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isProblem } from '../../data/api.ts';
+import { BackLink } from '../../ui/BackLink.tsx';
 import { buttonClass } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { QueryView } from '../../ui/QueryView.tsx';
@@ -22,13 +23,7 @@ export function Subject<Data>({ query, name, aside, up, children }: SubjectProps
     <>
       <title>{`${name} · Davit`}</title>
       <div>
-        <Link
-          {...up.link}
-          activeOptions={{ exact: true }}
-          className="inline-flex items-center gap-1 text-xs wrap-anywhere text-muted hover:text-ink"
-        >
-          <ArrowLeft className="size-3.5" /> {up.label}
-        </Link>
+        <BackLink link={up.link}>{up.label}</BackLink>
         <div className="flex flex-wrap items-baseline gap-x-3">
           <h1 className="page-title">{name}</h1>
           <span className="wrap-anywhere text-muted">{aside}</span>
