@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { addonFolder, davitFor, sample, scratchFolder } from '@davit/testbed';
+import { addonFolder, davitFor, sample, scratchFolder, startFaultProxy } from '@davit/testbed';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { allEstablished, definition, grant, ready, statusPatch, widgetOperator } from './operators-scene.ts';
 import { served, workbench } from './workbench.ts';
@@ -58,6 +58,7 @@ test('a table has printer columns and filters, and neither shows nor finds a sec
   ]);
   expect(await names({ namespace: 'shop', health: 'Healthy' })).toEqual(['good']);
   expect(await names({ offset: '1', limit: '1' })).toEqual(['new']);
+  expect(await names({ offset: '1', limit: '5' })).toEqual(['new', 'good']);
   expect(await names({ rows: 'shop/good,shop/bad' })).toEqual(['good', 'bad', 'new']);
   expect(await names({ search: 'REFUSED' })).toEqual(['bad']);
   expect(await names({ search: SECRET.slice(0, 9) })).toEqual([]);
@@ -80,6 +81,35 @@ test('a table has printer columns and filters, and neither shows nor finds a sec
     await eventually(async () => expect((await gadgets()).rows).toMatchObject([{ name }]));
     await kubectl(['delete', 'crd', `gadgets.${GROUP}`]);
   }
+});
+
+test('fifty viewers open no more watches than one, and reading the pages again asks the cluster nothing', async () => {
+  using proxy = await startFaultProxy(kubeconfig);
+  const requests = [];
+  proxy.intercept = (request) => void requests.push(request);
+  await using server = await served(davitFor(proxy.kubeconfig));
+  const at = { cluster: 'proxied', kind: WIDGETS };
+  const readPages = () =>
+    Promise.all([
+      server.api('getMatrix', {}, {}),
+      server.api('listOperators', at, {}),
+      server.api('getOperator', { ...at, operator: 'shop' }, {}),
+      server.api('listResources', at, {}),
+      server.api('getResource', { ...at, name: 'bad' }, { namespace: 'shop' }),
+    ]);
+  const isReachabilityCheck = ({ path }) => /^\/version$|\/(kube-system|nodes|config\.openshift\.io)$/.test(path);
+  const asked = () => requests.filter((request) => !isReachabilityCheck(request) && !request.query.has('watch'));
+  await eventually(async () => {
+    const before = requests.length;
+    const [[{ addons }]] = await readPages();
+    expect([addons?.length, requests.length]).toEqual([1, before]);
+  });
+
+  const before = asked();
+  await Promise.all(Array.from({ length: 50 }, readPages));
+  expect(asked()).toEqual(before);
+  const watches = requests.filter(({ path, query }) => path.endsWith('/widgets') && query.has('watch'));
+  expect(watches.map(({ query }) => query.get('fieldSelector') ?? 'all').sort()).toEqual(['all', 'metadata.name=bad']);
 });
 
 test('a resource shows what it owns, the fault below it, a stale status and what holds its deletion', async () => {

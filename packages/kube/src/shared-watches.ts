@@ -69,6 +69,7 @@ export class SharedWatches {
         for (const listener of shared.listeners) listener(object);
       }),
     };
+    shared.watch.isToldOfKind = () => this.#shared.get(queryKey(DEFINITIONS))?.watch.hasFailed === false;
     return shared;
   }
 

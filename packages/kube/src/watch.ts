@@ -20,11 +20,15 @@ const FIRST_PAUSE_MS = 100;
 const OUTAGE_PAUSE_MS = 3000;
 /** For answers that will not change soon: a kind that does not exist, or is forbidden. */
 const SETTLED_PAUSE_MS = 300_000;
+/** A new kind is served a little after its CRD has appeared. */
+const LAST_PAUSE_FOR_KIND_MS = 10_000;
 const WARM_UP_MS = 15_000;
 const WATCH_SECONDS = 300;
 
 /** Keeps a copy of one list current, through expired versions, restarts and CRDs that come and go. */
 export class Watch {
+  /** Whether `retryNow` is sure to be called when a missing kind appears. Then the watch stops asking for it. */
+  isToldOfKind = () => false;
   readonly #client: KubeClient;
   readonly #query: WatchQuery;
   readonly #notify: WatchListener;
@@ -52,6 +56,10 @@ export class Watch {
 
   get kindMissing(): boolean {
     return this.#kindMissing;
+  }
+
+  get hasFailed(): boolean {
+    return this.#error !== undefined;
   }
 
   get isCutOff(): boolean {
@@ -177,7 +185,8 @@ export class Watch {
     const pauseMs = Math.min(this.#pauseMs, mostMs);
     this.#pauseMs = pauseMs * 2;
     await new Promise<void>((resolve) => {
-      const timer = setTimeout(resolve, pauseMs);
+      const isTold = this.#kindMissing && pauseMs > LAST_PAUSE_FOR_KIND_MS && this.isToldOfKind();
+      const timer = isTold ? undefined : setTimeout(resolve, pauseMs);
       this.#wake = () => {
         clearTimeout(timer);
         resolve();

@@ -34,6 +34,7 @@ export class Readings {
 
   read<T>(topic: string[], calmMs: number, compute: (reading: Reading, view: View) => Promise<T>): Promise<T> {
     return this.views.read(topic, calmMs, async (view) => {
+      if (!view.isRollCall()) this.#rights.forgetOld();
       const [rules, known] = await Promise.all([this.#loadRules(), this.#addons()]);
       const { client } = this.#cluster.access;
       return compute({ client, reader: view.reader, rights: this.#rights, rules, waits: this.#waits, ...known }, view);
@@ -61,7 +62,8 @@ export class Readings {
     const addons = (await Promise.all(names.map((name) => monitor.addon(name)))).filter((addon) => addon !== undefined);
     const entries = addons.map(async (addon) => {
       const key = `${addon.uid} ${addon.operation.id}`;
-      const masker = this.#maskers.get(key) ?? (await access.maskerFor(addon).catch(noneIfForbidden));
+      const ask = () => access.maskerFor(addon).catch(noneIfForbidden);
+      const masker = this.#maskers.get(key) ?? (await this.#rights.remember(`masker ${key}`, ask));
       return masker instanceof Masker ? [[key, masker] as const] : [];
     });
     this.#maskers = new Map((await Promise.all(entries)).flat());

@@ -24,3 +24,14 @@ test('a view has one watch for all readers, announces a burst once, and closes w
   await vi.advanceTimersByTimeAsync(61_000);
   expect(subscription.close).toHaveBeenCalledTimes(1);
 });
+
+test('a read tells whether it only answers a roll call', async () => {
+  vi.useFakeTimers();
+  const answers = [];
+  const read = () => views.read(['widgets'], 0, async (view) => answers.push(view.isRollCall()));
+  const views = new Views({}, read);
+  await read();
+  await vi.advanceTimersByTimeAsync(70_000);
+  await read();
+  expect(answers).toEqual([false, true, false]);
+});

@@ -6,6 +6,8 @@ import { VerdictHistory } from '@davit/operators';
 export interface View {
   reader: LiveReader;
   history: VerdictHistory;
+  /** Whether pages have just been asked if they still look. Their reads must not cause a request to the cluster. */
+  isRollCall(): boolean;
   /** Whether a change to this object leaves the answer as it is. */
   ignores?: (object: KubeObject) => boolean;
 }
@@ -13,6 +15,7 @@ export interface View {
 interface OpenView extends View {
   topic: string[];
   reads: number;
+  rollCallEnds: number;
   /** Set from a change until the next read: saying so twice would add nothing. */
   announcement?: NodeJS.Timeout;
   idle?: NodeJS.Timeout;
@@ -42,6 +45,8 @@ export class Views {
     const view: OpenView = this.#open.get(key) ?? {
       topic,
       reads: 0,
+      rollCallEnds: 0,
+      isRollCall: () => Date.now() < view.rollCallEnds,
       history: new VerdictHistory(),
       reader: new LiveReader(this.#watches, (object) => {
         if (object && view.ignores?.(object)) return;
@@ -79,6 +84,7 @@ export class Views {
   #awaitReaders(key: string, view: OpenView): void {
     view.idle = setTimeout(() => {
       view.idle = setTimeout(() => this.#close(key, view), ROLL_CALL_MS).unref();
+      view.rollCallEnds = Date.now() + ROLL_CALL_MS;
       this.#announce(view.topic);
     }, IDLE_MS).unref();
   }

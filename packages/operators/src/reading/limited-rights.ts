@@ -6,34 +6,43 @@ import { grants } from './grants.ts';
 const REMEMBERED_MS = 60_000;
 const MOST_NAMESPACES = 300;
 
-/** Finds what a user without cluster-wide rights can still read. Neither answer can be watched, so both are remembered. */
+/** Finds what a user without cluster-wide rights can still read. Rights cannot be watched, so answers are remembered. */
 export class LimitedRights {
   readonly #client: KubeClient;
-  #known: { at: number; rules: Promise<(readonly [string, unknown[]])[]> } | undefined;
-  #discovery: { at: number; resources: Resource[] } | undefined;
+  readonly #answers = new Map<string, { at: number; answer: Promise<unknown> }>();
 
   constructor(client: KubeClient) {
     this.#client = client;
   }
 
+  /** Asks once, and again only after a failure or `forgetOld`. */
+  remember<Answer>(question: string, ask: () => Promise<Answer>): Promise<Answer> {
+    const known = this.#answers.get(question);
+    if (known) return known.answer as Promise<Answer>;
+    const answer = ask();
+    this.#answers.set(question, { at: Date.now(), answer });
+    answer.catch(() => this.#answers.delete(question));
+    return answer;
+  }
+
+  forgetOld(): void {
+    for (const [question, { at }] of this.#answers) if (Date.now() - at > REMEMBERED_MS) this.#answers.delete(question);
+  }
+
   async discovered(): Promise<Resource[]> {
-    if (!this.#discovery || Date.now() - this.#discovery.at > REMEMBERED_MS) {
-      this.#discovery = { at: Date.now(), resources: (await this.#client.discovery.all()).resources };
-    }
-    return this.#discovery.resources;
+    return (await this.remember('discovery', () => this.#client.discovery.all())).resources;
   }
 
   /** Where a kind may be listed. */
   async namespacesFor(kind: KindRef): Promise<string[]> {
     const resource = await this.#client.discovery.find(kind);
     if (!resource?.namespaced) return [];
-    if (!this.#known || Date.now() - this.#known.at > REMEMBERED_MS)
-      this.#known = { at: Date.now(), rules: this.#ask() };
+    const known = await this.remember('rules', () => this.#ask());
     const mayList = (rules: unknown[]) =>
       [groupOf(kind.apiVersion), '*'].some((group) => grants(rules, group, resource.plural, ['list']));
     // Authorizers other than RBAC may not tell their rules, so the context's own namespace is always tried.
     const { namespace: own = 'default' } = this.#client.context;
-    return [...new Set([own, ...(await this.#known.rules).flatMap(([name, rules]) => (mayList(rules) ? [name] : []))])];
+    return [...new Set([own, ...known.flatMap(([name, rules]) => (mayList(rules) ? [name] : []))])];
   }
 
   async #ask() {

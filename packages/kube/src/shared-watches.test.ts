@@ -1,0 +1,41 @@
+import { PassThrough } from 'node:stream';
+import { afterEach, expect, test, vi } from 'vitest';
+import { KubeError } from './kube-error.ts';
+import { SharedWatches } from './shared-watches.ts';
+
+afterEach(() => vi.useRealTimers());
+
+/** Hours must pass in these tests, so a stub stands in for the client. */
+async function watchingMissingKind({ mayListDefinitions }) {
+  vi.useFakeTimers();
+  const definitions = new PassThrough();
+  const listWidgets = vi.fn().mockRejectedValue(new KubeError(404, 'UnknownKind', 'No such kind.'));
+  const watches = new SharedWatches({
+    discovery: { forget() {} },
+    pathOf: async ({ kind }) => kind,
+    transport: { stream: async ({ path }) => (path === 'Widget' ? new PassThrough() : definitions) },
+    async snapshot({ kind }) {
+      if (kind === 'Widget') return listWidgets();
+      if (!mayListDefinitions) throw new KubeError(403, 'Forbidden', 'Not for you.');
+      return { items: [], resourceVersion: '1' };
+    },
+  });
+  const widgets = watches.subscribe({ apiVersion: 'example.com/v1', kind: 'Widget' }, () => {});
+  await vi.advanceTimersByTimeAsync(15_000);
+  listWidgets.mockClear().mockResolvedValue({ items: [{ metadata: { name: 'first' } }], resourceVersion: '2' });
+  return { widgets, listWidgets, definitions };
+}
+
+test('a missing kind is not asked for again until its CRD appears', async () => {
+  const { widgets, listWidgets, definitions } = await watchingMissingKind({ mayListDefinitions: true });
+  await vi.advanceTimersByTimeAsync(3_600_000);
+  expect(listWidgets).not.toHaveBeenCalled();
+  definitions.write(`${JSON.stringify({ type: 'ADDED', object: { metadata: { name: 'widgets.example.com' } } })}\n`);
+  await vi.waitFor(async () => expect(await widgets.list()).toHaveLength(1));
+});
+
+test('someone who may not watch CRDs goes on asking for it', async () => {
+  const { widgets } = await watchingMissingKind({ mayListDefinitions: false });
+  await vi.advanceTimersByTimeAsync(300_000);
+  expect(await widgets.list()).toHaveLength(1);
+});
