@@ -5,6 +5,7 @@ import { WorkQueue } from '@davit/reconciler';
 import { contextsOfProfiles, watchProfiles } from '../minikube/profile-clusters.ts';
 import type { Surroundings } from '../surroundings.ts';
 import { watchFiles } from '../watch-files.ts';
+import { FirstChecks } from './first-checks.ts';
 import { GUARDS, guardIn, withGuard } from './guards.ts';
 import { ManagedCluster } from './managed-cluster.ts';
 
@@ -17,6 +18,7 @@ export class ClusterRegistry {
   readonly #surroundings: Surroundings;
   readonly #onReload: () => void;
   readonly #publishing: WorkQueue;
+  readonly #firstChecks = new FirstChecks();
   #files: string[] = [];
   #clusters = new Map<string, ManagedCluster>();
   #current: string | undefined;
@@ -77,6 +79,7 @@ export class ClusterRegistry {
   }
 
   async close(): Promise<void> {
+    this.#firstChecks.stop();
     for (const stop of this.#stopWatching) stop();
     await Promise.all([this.#publishing.stop(), ...this.all().map((cluster) => cluster.close())]);
   }
@@ -126,7 +129,7 @@ export class ClusterRegistry {
       const wasWritable = cluster.writable;
       cluster.guard = guardIn(marks, cluster.name);
       if (!this.#surroundings.resident) continue;
-      if (before.get(cluster.name) !== cluster) void cluster.check();
+      if (before.get(cluster.name) !== cluster) this.#firstChecks.add(cluster, cluster.name === this.#current);
       else if (wasWritable !== cluster.writable) cluster.addons.reconsider();
     }
     changed();

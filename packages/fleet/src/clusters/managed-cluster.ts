@@ -78,11 +78,12 @@ export class ManagedCluster implements ClusterSite {
     };
   }
 
-  /** From now on its credential plugin may run. */
+  /** From now on its credential plugin may run, and its first check waits for no other's. */
   open(): void {
     if (this.#opened) return;
     this.#opened = true;
-    if (this.#surroundings.resident && this.#sighting.status === 'sign-in-needed') void this.check();
+    const { status } = this.#sighting;
+    if (this.#surroundings.resident && (status === 'sign-in-needed' || status === 'checking')) void this.check();
   }
 
   /** Looks at the cluster now. A server goes on looking. */

@@ -1,5 +1,6 @@
 import type { Cluster } from '@davit/api';
 import { Link } from '@tanstack/react-router';
+import { memo } from 'react';
 import { isAnswering } from '../../data/use-cluster.ts';
 import { reachabilityLooks } from '../../status/looks.ts';
 import { Status } from '../../status/Status.tsx';
@@ -9,6 +10,7 @@ import { listed } from '../../ui/wording.ts';
 import { GuardMenu } from '../cluster/GuardMenu.tsx';
 import { NodeCount } from '../cluster/NodeCount.tsx';
 
+const TWINS_NAMED = 3;
 const columns = 'gap-x-4 px-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,3fr)_minmax(0,2fr)_minmax(0,2fr)_8.5rem]';
 
 export function ClusterTable({ shown, all }: { shown: Cluster[]; all: Cluster[] }) {
@@ -24,19 +26,25 @@ export function ClusterTable({ shown, all }: { shown: Cluster[]; all: Cluster[] 
       <ul aria-label="Clusters" className="divide-y">
         {shown.map((cluster) => {
           const twins = all.filter(({ id, name }) => id !== undefined && id === cluster.id && name !== cluster.name);
-          return <ClusterRow key={cluster.name} cluster={cluster} twins={twins.map(({ name }) => name)} />;
+          return <ClusterRow key={cluster.name} cluster={cluster} twins={inBrief(twins.map(({ name }) => name))} />;
         })}
       </ul>
     </div>
   );
 }
 
-function ClusterRow({ cluster, twins }: { cluster: Cluster; twins: string[] }) {
+function inBrief(names: string[]): string {
+  const others = names.length - TWINS_NAMED;
+  return others > 1 ? `${names.slice(0, TWINS_NAMED).join(', ')} and ${others} others` : listed(names);
+}
+
+// The cache keeps unchanged clusters as they are, so of a hundred only the changed ones are drawn again.
+const ClusterRow = memo(function ClusterRow({ cluster, twins }: { cluster: Cluster; twins: string }) {
   const { name, status, message, lastSeenAt, version, distribution, nodes, addons } = cluster;
   return (
     <li
       data-stale={!isAnswering(cluster)}
-      className={`relative grid grid-cols-2 items-start gap-y-2 py-3 hover:bg-sunken/60 ${columns}`}
+      className={`relative grid grid-cols-2 items-start gap-y-2 py-3 [contain-intrinsic-size:auto_4rem] [content-visibility:auto] hover:bg-sunken/60 ${columns}`}
     >
       <div className="max-lg:col-span-2">
         <Link
@@ -48,7 +56,7 @@ function ClusterRow({ cluster, twins }: { cluster: Cluster; twins: string[] }) {
         </Link>
         {cluster.current && <Tag>current</Tag>}
         <p className="truncate font-mono text-xs text-muted">{cluster.server}</p>
-        {twins.length > 0 && <p className="text-xs wrap-anywhere text-muted">Same cluster as {listed(twins)}</p>}
+        {twins && <p className="text-xs wrap-anywhere text-muted">Same cluster as {twins}</p>}
       </div>
       <div className={`${message ? 'max-lg:col-span-2' : ''} ${version ? '' : 'lg:col-span-3'}`}>
         <Status look={reachabilityLooks[status]} />
@@ -77,7 +85,7 @@ function ClusterRow({ cluster, twins }: { cluster: Cluster; twins: string[] }) {
       </div>
     </li>
   );
-}
+});
 
 function AddonCounts({ enabled, healthy, failing, drifted }: NonNullable<Cluster['addons']>) {
   if (enabled === 0) return <p className="text-muted">No addons enabled</p>;

@@ -6,7 +6,7 @@ import { searchKeys } from '../../shell/search-params.ts';
 export const clustersRoute = createRoute({
   getParentRoute: () => rootRoute,
   path: '/',
-  validateSearch: searchKeys('q'),
+  validateSearch: searchKeys('q', 'show', 'addon'),
   staticData: { destination: { label: 'Clusters', icon: Server, key: 'c' } },
   component: lazyRouteComponent(() => import('./ClustersPage.tsx'), 'ClustersPage'),
 });

@@ -1,0 +1,41 @@
+import type { ClusterSite } from './cluster-site.ts';
+
+const AT_ONCE = 4;
+const TICK_MS = 10;
+const BUSY = 0.5;
+/** A server that is always busy must still get round to every cluster. */
+const LONGEST_WAIT_MS = 200;
+
+/**
+ * Starts the first check of each cluster as the server has time for it. A hundred at once would be seconds of TLS
+ * handshakes, in which no page is served. No check waits for another's answer, so dead clusters hold nothing up.
+ */
+export class FirstChecks {
+  readonly #waiting: Pick<ClusterSite, 'check'>[] = [];
+  #timer: NodeJS.Timeout | undefined;
+
+  add(cluster: Pick<ClusterSite, 'check'>, isUrgent: boolean): void {
+    if (isUrgent) return void cluster.check();
+    this.#waiting.push(cluster);
+    this.#timer ??= setTimeout(() => this.#start(AT_ONCE));
+  }
+
+  stop(): void {
+    clearTimeout(this.#timer);
+  }
+
+  #start(count: number): void {
+    for (const cluster of this.#waiting.splice(0, count)) void cluster.check();
+    this.#timer = undefined;
+    if (this.#waiting.length > 0) this.#awaitLull(performance.now() + LONGEST_WAIT_MS);
+  }
+
+  #awaitLull(deadline: number): void {
+    const before = performance.eventLoopUtilization();
+    this.#timer = setTimeout(() => {
+      const isBusy = performance.eventLoopUtilization(before).utilization > BUSY;
+      if (isBusy && performance.now() < deadline) this.#awaitLull(deadline);
+      else this.#start(1);
+    }, TICK_MS);
+  }
+}
