@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DavitError, isRecord, listAt, messageOf, numberAt, stringAt } from '@davit/api';
+import { outboundFetch } from '@davit/kube';
 import type { Connection } from './connection.ts';
 
 const REQUEST_TIMEOUT_MS = 60_000;
@@ -115,7 +116,7 @@ export class Compute {
     const signal = AbortSignal.timeout(
       Math.ceil(Math.max(1000, Math.min(REQUEST_TIMEOUT_MS, this.#deadline - Date.now()))),
     );
-    const { status, text } = await fetch(url, { ...request, signal })
+    const { status, text } = await outboundFetch(url, { ...request, signal })
       .then(async (response) => ({ status: response.status, text: await response.text() }))
       .catch((error: unknown) => {
         const cause = error instanceof Error && error.cause ? error.cause : error;

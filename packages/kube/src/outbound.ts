@@ -14,8 +14,7 @@ interface Certificates {
 
 /** To any server but a cluster: through the proxy that the environment names, trusting what helm and git would trust. */
 export async function outboundConnection(url: URL, { ca, cert, key }: Certificates = {}): Promise<Dispatcher> {
-  // Most commands talk to clusters only.
-  const { Agent, EnvHttpProxyAgent } = await import('undici');
+  const { Agent, EnvHttpProxyAgent } = await undici();
   const tls = { ca: await authoritiesWith(ca), cert, key };
   const options = { connect: tls, headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
   if (isLoopback(url.hostname)) return new Agent(options);
@@ -24,7 +23,7 @@ export async function outboundConnection(url: URL, { ca, cert, key }: Certificat
 
 /** `fetch` over such a connection. Node's own ignores the proxy and `SSL_CERT_FILE`. */
 export async function outboundFetch(url: string, request: Omit<globalThis.RequestInit, 'dispatcher'>) {
-  const { fetch } = await import('undici');
+  const { fetch } = await undici();
   const dispatcher = await outboundConnection(new URL(url));
   try {
     // Node's types and the package's describe two releases of the same classes.
@@ -33,6 +32,12 @@ export async function outboundFetch(url: string, request: Omit<globalThis.Reques
     // It ends once the body has been read.
     dispatcher.close().catch(() => {});
   }
+}
+
+/** Loaded late, as most commands talk to clusters only. */
+async function undici() {
+  // A bundle has the exports of a CommonJS package only here, where the types list but some of them.
+  return (await import('undici')).default as unknown as typeof import('undici');
 }
 
 async function authoritiesWith(own: string | undefined): Promise<string[] | undefined> {

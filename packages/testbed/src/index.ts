@@ -8,3 +8,4 @@ export { davitFor } from './davit.ts';
 export { addonFolder, manifestText, sample } from './sample-objects.ts';
 export { type Fault, type FaultProxy, type ProxiedRequest, startFaultProxy } from './fault-proxy.ts';
 export * from './conda-packages.ts';
+export { listen, proxyVariables } from './listen.ts';

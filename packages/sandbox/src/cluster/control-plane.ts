@@ -12,7 +12,8 @@ export async function findControlPlane(
   options: SlowStepOptions,
   kubernetesFolder?: string,
 ): Promise<Record<Component, string>> {
-  const find = async (name: Component) => (kubernetesFolder ? join(kubernetesFolder, name) : findProgram(name, options));
+  const find = async (name: Component) =>
+    kubernetesFolder ? join(kubernetesFolder, name) : findProgram(name, options);
   return {
     etcd: await findProgram('etcd', options),
     'kube-apiserver': await find('kube-apiserver'),

@@ -4,9 +4,9 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { scratchFolder } from '@davit/testbed';
+import { listen, proxyVariables, scratchFolder } from '@davit/testbed';
 import { create } from 'tar';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { downloadRelease } from './download.ts';
 
 const script = '#!/bin/sh\necho it runs';
@@ -61,4 +61,14 @@ test('reports progress, and can be cancelled halfway', async () => {
   const options = { signal: cancel.signal, onProgress: (message) => cancel.abort(new Error(message)) };
   await expect(download(folder, 'endless', 'tool.sha256', undefined, options)).rejects.toThrow('endless: 50%');
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test("downloads through the environment's proxy", async () => {
+  using proxy = await listen(({ url }, response) => response.end(files[new URL(url).pathname]));
+  for (const [name, value] of Object.entries(proxyVariables(proxy))) vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const folder = scratchFolder();
+  const url = 'http://makers.invalid/tool';
+  await downloadRelease({ url, checksumsUrl: `${url}.sha256` }, join(folder, 'tool'), {});
+  expect(readdirSync(folder)).toEqual(['tool']);
 });

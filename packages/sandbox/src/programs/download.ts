@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { chmod, mkdir, mkdtemp, open, rename, rm } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import { messageOf } from '@davit/api';
+import { outboundFetch } from '@davit/kube';
 import type { SlowStepOptions } from '../progress.ts';
 import type { Release } from './releases.ts';
 
@@ -65,7 +66,9 @@ async function* chunksOf(url: string, signal?: AbortSignal): AsyncGenerator<{ ch
   const stalled = new AbortController();
   const timer = setTimeout(() => stalled.abort(new Error('no answer for a minute')), stallMs);
   try {
-    const response = await fetch(url, { signal: AbortSignal.any([stalled.signal, ...(signal ? [signal] : [])]) });
+    const response = await outboundFetch(url, {
+      signal: AbortSignal.any([stalled.signal, ...(signal ? [signal] : [])]),
+    });
     if (!response.ok || !response.body) throw new Error(`HTTP status ${response.status}`);
     const total = Number(response.headers.get('content-length'));
     for await (const chunk of response.body as AsyncIterable<Uint8Array>) {

@@ -36,6 +36,12 @@ test('passes over programs on PATH that are broken or of the wrong version', asy
   expect(await findProgram('kubectl')).toBe(join(good, 'kubectl'));
 });
 
+test('passes over a helm that cannot look at a cluster while it renders', async () => {
+  const good = folderOf({ helm: 'echo v3.13+unreleased' });
+  usePath(folderOf({ helm: 'echo v3.12.3+g3a31588' }), good);
+  expect(await findProgram('helm')).toBe(join(good, 'helm'));
+});
+
 test('fetches once for all who ask together, from conda-forge alone, and then needs no installer', async () => {
   usePath(folderOf({ micromamba: installer }));
   const paths = await Promise.all([findProgram('helm'), findProgram('helm'), findProgram('helm')]);

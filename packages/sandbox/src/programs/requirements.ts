@@ -27,6 +27,11 @@ export const requirements: Record<ProgramName, Requirement> = {
     versionArgs: ['version', '--client'],
     accepts: (major, minor) => major === 1 && Math.abs(minor - kubernetesMinor) <= 1,
   },
-  helm: { condaPackage: 'kubernetes-helm', versionArgs: ['version', '--short'], accepts: (major) => major >= 3 },
+  helm: {
+    condaPackage: 'kubernetes-helm',
+    versionArgs: ['version', '--short'],
+    // 3.13 brought --dry-run=server and --plain-http.
+    accepts: (major, minor) => major > 3 || (major === 3 && minor >= 13),
+  },
   kustomize: { condaPackage: 'kustomize', versionArgs: ['version'], accepts: (major) => major >= 5 },
 };

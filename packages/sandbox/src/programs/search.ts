@@ -40,7 +40,8 @@ export async function firstUsable(
       env: { ...process.env, KUBECONFIG: devNull },
     }).catch(() => '');
     signal?.throwIfAborted();
-    const version = /(\d+)\.(\d+)\.\d+/.exec(printed);
+    // A helm that others have built may name no patch release.
+    const version = /(\d+)\.(\d+)/.exec(printed);
     if (version && accepts(Number(version[1]), Number(version[2]))) return path;
   }
   return undefined;
