@@ -12,16 +12,24 @@ import { proxyFromEnvironment } from './proxy.ts';
 
 /** Certificate files and plugin tokens are looked at again this often. */
 const REUSE_MS = 10_000;
+const TOLD_TO_PLUGINS = ['certificate-authority-data', 'tls-server-name', 'insecure-skip-tls-verify', 'proxy-url'];
 const SILENT_PLUGINS = /^(aws|aws-iam-authenticator|gke-gcloud-auth-plugin|doctl)(\.exe)?$/;
 const SIGN_IN_TOOLS = /kubelogin|oidc[-_]login|pinniped|\btsh\b/;
 
 /** Whether getting this context's credentials might open a browser or ask a question. */
 export function mayPrompt({ user }: KubeContext): boolean {
-  const command = stringAt(user, 'exec', 'command');
+  const command = stringAt(pluginOf(user), 'command');
   if (!command) return false;
   const mode = stringAt(user, 'exec', 'interactiveMode');
   if (SILENT_PLUGINS.test(basename(command))) return mode === 'Always';
   return mode !== 'Never' || SIGN_IN_TOOLS.test([command, ...listAt(user, 'exec', 'args')].join(' '));
+}
+
+/** As with kubectl, credentials that the kubeconfig holds itself keep its plugin from running. */
+function pluginOf(user: KubeContext['user']): unknown {
+  const has = (...fields: string[]) => fields.some((field) => user[field]);
+  const hasCertificate = has('client-certificate', 'client-certificate-data') && has('client-key', 'client-key-data');
+  return hasCertificate || has('token', 'tokenFile', 'username') ? undefined : user.exec;
 }
 
 /** Turns a context into request options: TLS, the proxy, headers and the one kept-alive pool. */
@@ -80,7 +88,7 @@ export class Credentials {
   }
 
   #explain(error: unknown): DavitError {
-    const command = stringAt(this.#context.user, 'exec', 'command');
+    const command = stringAt(pluginOf(this.#context.user), 'command');
     if (!command || stringAt(error, 'syscall') === 'open') {
       return new DavitError('invalid-input', `The kubeconfig's credentials cannot be read: ${messageOf(error)}`);
     }
@@ -118,7 +126,8 @@ async function libraryConfig(context: KubeContext): Promise<KubeConfig> {
       certFile: stringAt(user, 'client-certificate'),
       keyData: stringAt(user, 'client-key-data'),
       keyFile: stringAt(user, 'client-key'),
-      token: stringAt(user, 'token')?.trim(),
+      // The file is the one that gets renewed.
+      token: tokenFile ? undefined : stringAt(user, 'token')?.trim(),
       username: stringAt(user, 'username'),
       password: stringAt(user, 'password'),
       authProvider: user['auth-provider'],
@@ -139,14 +148,15 @@ async function libraryConfig(context: KubeContext): Promise<KubeConfig> {
 }
 
 /** Plugins learn from `KUBERNETES_EXEC_INFO` which version to answer in, and that nobody can type. */
-function withExecInfo({ user: { exec }, cluster, server }: KubeContext): unknown {
+function withExecInfo({ user, cluster, server }: KubeContext): unknown {
+  const exec = pluginOf(user);
   if (!isRecord(exec)) return undefined;
   const extension = listAt(cluster, 'extensions').find(
     (entry) => stringAt(entry, 'name') === 'client.authentication.k8s.io/exec',
   );
   const about = {
     server,
-    'certificate-authority-data': cluster['certificate-authority-data'],
+    ...Object.fromEntries(TOLD_TO_PLUGINS.map((field) => [field, cluster[field]])),
     config: fieldAt(extension, 'extension'),
   };
   const spec = { interactive: false, cluster: exec.provideClusterInfo === true ? about : undefined };

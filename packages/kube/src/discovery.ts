@@ -1,5 +1,5 @@
 import { fieldAt, listAt, stringAt } from '@davit/api';
-import { hasStatus } from './kube-error.ts';
+import { hasStatus, isRefusal } from './kube-error.ts';
 import type { Transport } from './transport.ts';
 
 export interface KindRef {
@@ -46,7 +46,7 @@ export class Discovery {
     return undefined;
   }
 
-  /** Every kind once, read afresh, and the group versions that did not answer. */
+  /** Every kind once, read afresh, and the aggregated APIs that did not answer. */
   async all(): Promise<{ resources: Resource[]; unavailable: string[] }> {
     const groups = listAt(await this.#transport.json({ path: '/apis' }), 'groups');
     const unavailable: string[] = [];
@@ -54,8 +54,8 @@ export class Discovery {
       [['v1'], ...groups.map(versionsOf)].map(async (versions) => {
         const lists = await Promise.all(
           versions.map((version) =>
-            this.#ask(version).catch((error: unknown) => {
-              if (!hasStatus(error, 503)) throw error;
+            this.#ask(version).catch(async (error: unknown) => {
+              if (!(await this.#isExtensionDown(version, error))) throw error;
               unavailable.push(version);
               return [];
             }),
@@ -70,6 +70,20 @@ export class Discovery {
   /** For when a 404 suggests that a CRD has gone. */
   forget(apiVersion: string): void {
     this.#known.delete(apiVersion);
+  }
+
+  /** An aggregated API may fail in any way. Where the API server's own kinds fail, nothing can be said of them. */
+  async #isExtensionDown(apiVersion: string, error: unknown): Promise<boolean> {
+    const [group = '', version] = apiVersion.split('/');
+    if (!version || !isRefusal(error)) return false;
+    const path = `/apis/apiregistration.k8s.io/v1/apiservices/${encodeURIComponent(`${version}.${group}`)}`;
+    try {
+      const registration = await this.#getOrNothing(path);
+      return !registration || Boolean(fieldAt(registration, 'spec', 'service'));
+    } catch (refusal) {
+      // Those who may not ask have only the status to go by.
+      return hasStatus(refusal, 403) && error.status === 503;
+    }
   }
 
   #ask(apiVersion: string): Promise<Resource[]> {

@@ -1,4 +1,4 @@
-import { DavitError, listAt, stringAt } from '@davit/api';
+import { DavitError, listAt, recordAt } from '@davit/api';
 import type { KubeContext } from './kubeconfig.ts';
 
 /** Someone whose rights the cluster applies in place of the caller's. */
@@ -15,13 +15,20 @@ export function impersonating(context: KubeContext, { name, groups }: Actor): Ku
   return { ...context, user: { ...user, as: name, 'as-groups': groups } };
 }
 
-export function impersonationHeaders({ user }: KubeContext): Record<string, string | string[]> {
+export function impersonationHeaders({ user }: KubeContext): Record<string, string[]> {
   // Node writes a header's characters as single bytes, and the API server reads UTF-8.
   const asBytes = (text: unknown) => Buffer.from(String(text)).toString('latin1');
-  const name = stringAt(user, 'as');
-  const groups = listAt(user, 'as-groups').map(asBytes);
-  return {
-    ...(name ? { 'Impersonate-User': asBytes(name) } : {}),
-    ...(groups.length > 0 ? { 'Impersonate-Group': groups } : {}),
-  };
+  const extras = Object.keys(recordAt(user, 'as-user-extra')).map((key): [string, unknown[]] => [
+    `Impersonate-Extra-${encodeURIComponent(key)}`,
+    listAt(user, 'as-user-extra', key),
+  ]);
+  const headers: [string, unknown[]][] = [
+    ['Impersonate-User', [user.as].filter(Boolean)],
+    ['Impersonate-Uid', [user['as-uid']].filter(Boolean)],
+    ['Impersonate-Group', listAt(user, 'as-groups')],
+    ...extras,
+  ];
+  return Object.fromEntries(
+    headers.filter(([, values]) => values.length > 0).map(([name, values]) => [name, values.map(asBytes)]),
+  );
 }

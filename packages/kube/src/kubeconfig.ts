@@ -75,8 +75,9 @@ export async function readKubeconfig(files: string[]): Promise<Kubeconfig> {
 /** An account number or a version is a common name, and few people quote it. */
 function isText(path: readonly PropertyKey[]): boolean {
   return (
-    /^(name|cluster|user|namespace|current-context|token|username|password|value)$/.test(String(path.at(-1))) ||
-    path.at(-2) === 'args'
+    /^(name|cluster|user|namespace|current-context|token|username|password|value|as|as-uid)$/.test(
+      String(path.at(-1)),
+    ) || path.at(-2) === 'args'
   );
 }
 

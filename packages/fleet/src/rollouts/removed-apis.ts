@@ -8,6 +8,7 @@ type Removal = [minor: number, apiVersion: string, kinds: string, replacement?: 
 const RBAC = 'ClusterRole ClusterRoleBinding Role RoleBinding';
 const FLOW = 'FlowSchema PriorityLevelConfiguration';
 const WEBHOOKS = 'MutatingWebhookConfiguration ValidatingWebhookConfiguration';
+const DEVICES = 'DeviceClass ResourceClaim ResourceClaimTemplate ResourceSlice';
 const POLICIES = 'ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding';
 
 /** The kinds that can stand in a manifest, after Kubernetes' "Deprecated API Migration Guide". */
@@ -43,6 +44,8 @@ const REMOVALS: Removal[] = [
   [34, 'admissionregistration.k8s.io/v1beta1', POLICIES, 'admissionregistration.k8s.io/v1'],
   [37, 'networking.k8s.io/v1beta1', 'IPAddress ServiceCIDR', 'networking.k8s.io/v1'],
   [37, 'storage.k8s.io/v1beta1', 'VolumeAttributesClass', 'storage.k8s.io/v1'],
+  [38, 'resource.k8s.io/v1beta1', DEVICES, 'resource.k8s.io/v1'],
+  [39, 'resource.k8s.io/v1beta2', DEVICES, 'resource.k8s.io/v1'],
 ];
 
 export function removalOf(

@@ -10,5 +10,7 @@ test('an API is a fault from the release that removes it, for its own kinds only
     { removedIn: '1.25', replacement: 'policy/v1' },
   ]);
   expect(faultsOn(parseRelease('1.26'), addonWith('storage.k8s.io/v1beta1', 'CSIStorageCapacity'))).toBeUndefined();
+  expect(faultsOn(parseRelease('1.38'), addonWith('resource.k8s.io/v1beta1', 'DeviceClass'))).toBeDefined();
+  expect(faultsOn(parseRelease('1.38'), addonWith('resource.k8s.io/v1beta2', 'DeviceClass'))).toBeUndefined();
   expect(() => parseRelease('latest')).toThrow('is no Kubernetes version');
 });

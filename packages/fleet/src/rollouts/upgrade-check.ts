@@ -1,5 +1,5 @@
 import { DavitError, type UpgradeCheck, type UpgradeFinding } from '@davit/api';
-import type { Catalog, LoadedAddon } from '@davit/catalog';
+import type { Catalog, LoadedAddon, Target } from '@davit/catalog';
 import { type Revision, refOf } from '@davit/manifest';
 import satisfies from 'semver/functions/satisfies.js';
 import type { ManagedCluster } from '../clusters/managed-cluster.ts';
@@ -77,15 +77,19 @@ async function remedyFor(catalog: Catalog, cluster: ManagedCluster, { info, sett
     installed: true,
     cluster: { client, context: cluster.context },
   });
-  const fits = async (addon: LoadedAddon, on: Release) => {
+  const fits = async (addon: LoadedAddon, on: Release, target: Target = targetOf(on)) => {
     // One that does not render with these settings mends nothing.
-    const rendering = await addon.render(settings, targetOf(on)).catch(() => undefined);
+    const rendering = await addon.render(settings, target).catch(() => undefined);
     return (
       rendering !== undefined &&
       !faultsOn(release, { ...rendering, info: addon.info }) &&
       !faultsOn(on, { ...rendering, info: addon.info })
     );
   };
+  // A helm that sees the cluster takes its version, whatever it is told.
+  const fitsLater = async (addon: LoadedAddon) =>
+    (await fits(addon, release)) ||
+    (addon.chart !== undefined && fits(addon, release, { ...targetOf(release), cluster: undefined }));
   const own =
     info.source === 'stdin'
       ? undefined
@@ -93,7 +97,7 @@ async function remedyFor(catalog: Catalog, cluster: ManagedCluster, { info, sett
   const others = (await catalog.list()).filter((other) => other.info.name === info.name);
   for (const addon of own ? [own, ...others] : others) {
     const { reference, version } = addon.info;
-    if (await fits(addon, release)) return { reference, version, now: await fits(addon, current) };
+    if (await fitsLater(addon)) return { reference, version, now: await fits(addon, current) };
   }
   return undefined;
 }
