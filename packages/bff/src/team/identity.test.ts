@@ -34,3 +34,7 @@ test.each([
 ])('%j is nobody', (claims, cause) => {
   expect(() => userOf(claims, settings)).toThrow(cause);
 });
+
+test('the prefix "-" means none, as it does to the API server', () => {
+  expect(userOf({ sub: 'ada' }, { ...settings, usernameClaim: 'sub', usernamePrefix: '-' }).name).toBe('ada');
+});

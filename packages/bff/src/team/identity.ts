@@ -3,7 +3,7 @@ import { DavitError, type TeamUser } from '@davit/api';
 export interface IdentitySettings {
   usernameClaim: string;
   groupsClaim: string;
-  /** As the API server's own `--oidc-username-prefix` and `--oidc-groups-prefix`. */
+  /** As the API server's own `--oidc-username-prefix` and `--oidc-groups-prefix`. The former is `-` for none. */
   usernamePrefix: string;
   groupsPrefix: string;
   /** With its prefix. */
@@ -21,7 +21,7 @@ export function userOf(claims: Record<string, unknown>, settings: IdentitySettin
     throw new DavitError('unauthenticated', `The ID token has no "${usernameClaim}" claim to name you by.`);
   if (usernameClaim === 'email' && (claims.email_verified ?? true) !== true)
     throw new DavitError('unauthenticated', 'The provider has not verified your email address.');
-  const name = usernamePrefix + claimed;
+  const name = usernamePrefix === '-' ? claimed : usernamePrefix + claimed;
   if (!isFit(name)) throw new DavitError('unauthenticated', `${JSON.stringify(name)} cannot be used as a user name.`);
   const groups = [claims[groupsClaim]]
     .flat()

@@ -1,15 +1,17 @@
 import { DavitError, messageOf } from '@davit/api';
-import { isLoopback } from '@davit/kube';
-import { createRemoteJWKSet, jwtVerify } from 'jose';
+import { isLoopback, outboundFetch } from '@davit/kube';
+import { createRemoteJWKSet, customFetch, jwtVerify } from 'jose';
 import * as oidc from 'openid-client';
 import { z } from 'zod';
+import { clientAuthentication, scopesFor } from './dialect.ts';
 
 export interface ProviderSettings {
   issuer: URL;
   clientId: string;
   /** Absent for a public client. */
   clientSecret?: string;
-  scopes: string;
+  /** Without them, the usual ones that the provider has. */
+  scopes?: string;
 }
 
 /** What ties the provider's answer to the browser that asked. */
@@ -26,11 +28,18 @@ export type Grant = z.infer<typeof Grant>;
 
 const TIMEOUT_S = 8;
 const DEFAULT_LIFE_S = 300;
+/** What openid-client allows a browser's token. */
+const CLOCK_SKEW_S = 30;
 
 /** The OpenID provider. It is discovered on first use, so that the server starts while the provider is away. */
 export class Provider {
   readonly #settings: ProviderSettings;
   #discovered: Promise<oidc.Configuration> | undefined;
+  /**
+   * By the standard, a refresh token needs `prompt=consent`. Most providers do without, and some then refuse users
+   * who may not consent, so it is asked for only once a sign-in has brought no such token.
+   */
+  #needsConsent = false;
   #keys: ReturnType<typeof createRemoteJWKSet> | undefined;
 
   constructor(settings: ProviderSettings) {
@@ -39,9 +48,12 @@ export class Provider {
 
   async begin(callback: URL): Promise<{ url: URL; attempt: Attempt }> {
     const attempt = { verifier: oidc.randomPKCECodeVerifier(), state: oidc.randomState(), nonce: oidc.randomNonce() };
-    const url = oidc.buildAuthorizationUrl(await this.#configuration(), {
+    const configuration = await this.#configuration();
+    const scope = this.#settings.scopes || scopesFor(configuration.serverMetadata());
+    const url = oidc.buildAuthorizationUrl(configuration, {
       redirect_uri: callback.href,
-      scope: this.#settings.scopes,
+      scope,
+      ...(this.#needsConsent && scope.split(' ').includes('offline_access') && { prompt: 'consent' }),
       state: attempt.state,
       nonce: attempt.nonce,
       code_challenge: await oidc.calculatePKCECodeChallenge(attempt.verifier),
@@ -55,6 +67,7 @@ export class Provider {
     const tokens = await oidc.authorizationCodeGrant(await this.#configuration(), answer, checks).catch((error) => {
       throw new DavitError('unauthenticated', `The provider did not sign you in: ${reasonOf(error)}`);
     });
+    this.#needsConsent ||= !tokens.refresh_token;
     return grantOf(tokens);
   }
 
@@ -66,7 +79,7 @@ export class Provider {
       const renewed = grantOf(await oidc.refreshTokenGrant(configuration, grant.refreshToken), grant);
       return renewed.claims.sub === grant.claims.sub ? renewed : undefined;
     } catch (error) {
-      if (error instanceof oidc.ResponseBodyError && error.status < 500) return undefined;
+      if (error instanceof oidc.ResponseBodyError && error.status < 500 && error.status !== 429) return undefined;
       throw this.#away(error);
     }
   }
@@ -75,7 +88,8 @@ export class Provider {
   async end({ refreshToken, idToken }: Grant, returnTo: URL): Promise<URL | undefined> {
     const configuration = await this.#configuration();
     const { revocation_endpoint, end_session_endpoint } = configuration.serverMetadata();
-    if (refreshToken && revocation_endpoint) await oidc.tokenRevocation(configuration, refreshToken);
+    // Its refusal must not keep the browser signed in there.
+    if (refreshToken && revocation_endpoint) await oidc.tokenRevocation(configuration, refreshToken).catch(() => {});
     if (!end_session_endpoint) return undefined;
     return oidc.buildEndSessionUrl(configuration, { id_token_hint: idToken, post_logout_redirect_uri: returnTo.href });
   }
@@ -83,21 +97,32 @@ export class Provider {
   /** The claims of an ID token that a script sends, checked as an API server checks them. */
   async verify(idToken: string): Promise<Grant['claims']> {
     const { issuer, jwks_uri = '' } = (await this.#configuration()).serverMetadata();
-    this.#keys ??= createRemoteJWKSet(new URL(jwks_uri));
+    this.#keys ??= createRemoteJWKSet(new URL(jwks_uri), {
+      [customFetch]: (url, request) => this.#keySet(url, request),
+    });
     try {
       const expected = { issuer, audience: this.#settings.clientId, requiredClaims: ['exp'] };
-      return (await jwtVerify(idToken, this.#keys, expected)).payload;
+      return (await jwtVerify(idToken, this.#keys, { ...expected, clockTolerance: CLOCK_SKEW_S })).payload;
     } catch (error) {
+      if (error instanceof DavitError) throw error;
       throw new DavitError('unauthenticated', `The bearer token is not a valid ID token: ${messageOf(error)}.`);
     }
   }
 
+  /** Keys that cannot be had say nothing about the token. */
+  async #keySet(url: string, request: RequestInit): Promise<Response> {
+    const response = await outboundFetch(url, request).catch((error: unknown) => Promise.reject(this.#away(error)));
+    if (response.ok) return response;
+    await response.body?.cancel();
+    throw this.#away(`the request for its keys was answered ${response.status}`);
+  }
+
   #configuration(): Promise<oidc.Configuration> {
     const { issuer, clientId, clientSecret } = this.#settings;
-    const authentication = clientSecret ? oidc.ClientSecretBasic(clientSecret) : oidc.None();
     const execute = isLoopback(issuer.hostname) ? [oidc.allowInsecureRequests] : [];
+    const options = { execute, timeout: TIMEOUT_S, [oidc.customFetch]: outboundFetch };
     this.#discovered ??= oidc
-      .discovery(issuer, clientId, undefined, authentication, { execute, timeout: TIMEOUT_S })
+      .discovery(issuer, clientId, undefined, clientAuthentication(clientSecret), options)
       .catch((error: unknown) => {
         this.#discovered = undefined;
         throw this.#away(error);

@@ -1,0 +1,18 @@
+import * as oidc from 'openid-client';
+
+/** Google refuses a sign-in that asks for a scope that it does not have. */
+export function scopesFor({ scopes_supported: offered }: oidc.ServerMetadata): string {
+  const optional = ['groups', 'offline_access'].filter((scope) => offered?.includes(scope) ?? true);
+  return ['openid', 'email', ...optional].join(' ');
+}
+
+/** HTTP Basic, which is the standard's default, unless the provider says that it has none. */
+export function clientAuthentication(secret: string | undefined): oidc.ClientAuth {
+  if (!secret) return oidc.None();
+  return (server, client, body, headers) => {
+    if (server.token_endpoint_auth_methods_supported?.includes('client_secret_basic') === false)
+      return oidc.ClientSecretPost(secret)(server, client, body, headers);
+    // The library also escapes - _ . and ~, which providers that decode nothing then take for another secret.
+    headers.set('authorization', `Basic ${btoa([client.client_id, secret].map(encodeURIComponent).join(':'))}`);
+  };
+}
