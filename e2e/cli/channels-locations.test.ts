@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { CreateBucketCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
-import { condaEnvironment, S3_PACKAGES, davitFor, scratchFolder } from '@davit/testbed';
+import { condaEnvironment, S3_PACKAGES, davitFor, proxyVariables, scratchFolder } from '@davit/testbed';
 import { expect, onTestFinished, test } from 'vitest';
 
 const davit = davitFor();
@@ -112,6 +112,29 @@ test('reads from a stand-in for Google Cloud Storage', async () => {
   expect((await verify(url, { STORAGE_EMULATOR_HOST, GOOGLE_OAUTH_ACCESS_TOKEN: '' })).stderr).toContain(
     'were refused (401)',
   );
+});
+
+test('reads from both clouds through the proxy of the environment, and through a server error', async () => {
+  const seen = new Map();
+  const proxy = await serve(({ url, headers }) => {
+    const isFirst = !seen.has(url);
+    seen.set(url, headers.authorization);
+    return isFirst ? 503 : files[/addons\/[^?]+/.exec(decodeURIComponent(url))[0]];
+  });
+  const aws = scratchFolder({ config: '[default]\nregion=cn-north-1\naws_access_key_id=a\naws_secret_access_key=b' });
+  const env = {
+    ...proxyVariables({ url: `http://${proxy}` }),
+    STORAGE_EMULATOR_HOST: 'storage.invalid',
+    AWS_ENDPOINT_URL_S3: 'http://s3.invalid',
+    AWS_EC2_METADATA_DISABLED: 'true',
+    AWS_CONFIG_FILE: join(aws, 'config'),
+    AWS_SHARED_CREDENTIALS_FILE: join(aws, 'none'),
+    AWS_REGION: '',
+    AWS_DEFAULT_REGION: '',
+  };
+  expect(await verify('s3://state/addons/channel.yaml', env)).toMatchObject(verified);
+  expect([...seen.values()][0]).toContain('/cn-north-1/s3/');
+  expect(await verify('gs://state/addons/channel.yaml', env)).toMatchObject(verified);
 });
 
 test('reads over HTTP, shows no password, and reads no local file for a remote channel', async () => {

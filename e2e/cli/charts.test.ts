@@ -1,6 +1,6 @@
 import { readdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { corpusPath, scratchFolder } from '@davit/testbed';
+import { delimiter, join } from 'node:path';
+import { condaEnvironment, corpusPath, HELM_3_PACKAGES, scratchFolder } from '@davit/testbed';
 import { describe, expect, test } from 'vitest';
 import { chartRepository, greeterFiles } from '../chart-repository.ts';
 import { workbench } from './workbench.ts';
@@ -56,6 +56,25 @@ test('a chart sees the cluster before its CRD exists, keeps its passwords, and r
   expect((await get('secret', 'vault', '-n', 'vault')).data.kept).toBe(data.kept);
   expect((await configMaps()).match(/first|later|never/g)).toEqual(['first', 'later']);
   await disable('vault', '--delete-data');
+});
+
+test('Helm 3 sees the same cluster as Helm 4, and writes nothing to it', async () => {
+  const env = { PATH: join(await condaEnvironment(HELM_3_PACKAGES), 'bin') + delimiter + process.env.PATH };
+  const facts = vault['templates/lock.yaml'].slice(vault['templates/lock.yaml'].indexOf('    cluster:'));
+  const folder = scratchFolder({
+    ...greeterFiles('1.0.0', 'third'),
+    'crds/key.yaml': vault['crds/lock.yaml'].replaceAll('lock', 'key').replace('Lock', 'Key'),
+    'templates/key.yaml': `apiVersion: example.com/v1\nkind: Key\nmetadata:\n  name: door\n  annotations:\n${facts}    helm: {{ .Capabilities.HelmVersion.Version }}`,
+  });
+  await davit.run(['addons', 'enable', folder], { env });
+  expect(await get('crd', 'keys.example.com')).toBeUndefined();
+  await davit.succeed(['addons', 'enable', '--yes', folder, '--namespace', 'default'], { env });
+  expect((await get('key', 'door')).metadata.annotations).toMatchObject({
+    cluster: (await get('namespace', 'kube-system')).metadata.uid,
+    apis: 'true-false',
+    helm: expect.stringMatching(/^v?3\./),
+  });
+  await disable('third');
 });
 
 test('a chosen version stays, while the newer one is shown', async () => {

@@ -2,9 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { davitFor, scratchFolder } from '@davit/testbed';
+import { gzipSync } from 'node:zlib';
+import { davitFor, listen, proxyVariables, scratchFolder } from '@davit/testbed';
+import { Header } from 'tar';
 import { beforeAll, expect, test } from 'vitest';
-import { chartRepository, greeterFiles, helm, listen } from '../chart-repository.ts';
+import { chartRepository, greeterFiles, helm } from '../chart-repository.ts';
 
 const configMap = (name) => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\n`;
 const sumOf = (bytes) => createHash('sha256').update(bytes).digest('hex');
@@ -76,13 +78,12 @@ test("a private repository: helm's credentials and a custom CA", async () => {
 test('downloads go through the proxy of the environment', async () => {
   const asked = [];
   using proxy = await listen((request, response) => asked.push(request.url) && shared.serve(request, response));
-  const env = { HTTP_PROXY: proxy.url, http_proxy: proxy.url, NO_PROXY: '', no_proxy: '' };
-  // Only the proxy would ever look this name up.
+  const env = proxyVariables(proxy);
   await davitFor().succeed(['sources', 'add', 'shop', 'http://charts.invalid/index.yaml'], { env });
   expect(asked).toEqual(['http://charts.invalid/index.yaml']);
 });
 
-test('a chart in a registry, as a reference and as a source', async () => {
+test('a chart in a registry, as a reference, as a source and behind an index', async () => {
   const blobs = new Map();
   const stored = (mediaType, content) => {
     const digest = `sha256:${sumOf(content)}`;
@@ -118,6 +119,11 @@ test('a chart in a registry, as a reference and as a source', async () => {
     const chart = `oci://${registry.host}/charts/greeter`;
     expect(await render(davit, `${chart}:1.9.0`)).toMatchObject([{ data: { version: '1.9.0' } }]);
     await davit.succeed(['sources', 'add', 'shop', chart]);
+
+    const index = JSON.stringify({ entries: { greeter: [{ version: '1.9.0', urls: [`${chart}:1.9.0`] }] } });
+    using pointer = await listen((_request, response) => response.end(index));
+    await davit.succeed(['sources', 'add', 'pointer', pointer.url]);
+    expect(await render(davit, 'pointer/greeter')).toMatchObject([{ data: { version: '1.9.0' } }]);
   }
   expect(await render(davit, 'shop/greeter')).toMatchObject([{ data: { version: '1.10.0' } }]);
   expect(await render(davit, 'shop/greeter@1.9.0')).toMatchObject([{ data: { version: '1.9.0' } }]);
@@ -151,6 +157,18 @@ test('a git repository at a ref, with overlays, and a refresh that follows its b
   expect(await render(davit, 'fixed/live')).toMatchObject([{ metadata: { name: 'live-one' } }]);
   expect((await davit.run(['sources', 'add', 'odd', folder, '--ref=--help'])).stderr).toContain('A git ref is');
   expect((await davit.run(['sources', 'add', 'odd', folder, '--ref=absent'])).stderr).toContain('Cannot fetch absent');
+});
+
+test("subcharts come in the versions that Helm's ranges and lock files mean", async () => {
+  using server = await listen(shared.serve);
+  const dependency = (version, alias?) => ({ name: 'greeter', repository: server.url, version, alias });
+  const listing = (...dependencies) => JSON.stringify({ dependencies });
+  const folder = scratchFolder({
+    'Chart.yaml': 'apiVersion: v1\nname: umbrella\nversion: 1.0.0',
+    'requirements.yaml': listing(dependency('^1.0.0', 'locked'), dependency('>= 2.0.0-0, < 3.0.0-0', 'ranged')),
+    'requirements.lock': listing(dependency('1.9.0'), dependency('2.0.0-rc.1')),
+  });
+  expect((await render(davitFor(), folder)).map(({ data }) => data.version)).toEqual(['1.9.0', '2.0.0-rc.1']);
 });
 
 test('a broken source or addon hides no other, and says why', async () => {
@@ -202,4 +220,29 @@ test('saved addons work as a source with no server, and their images are listed'
   expect(await davit.succeed(['addons', 'render', 'offline/registry', '--set', 'persistent=true'])).toContain(
     'PersistentVolumeClaim',
   );
+});
+
+test("a channel's entry is saved under a name that the other side accepts", async () => {
+  const entry = { name: 'note.example.com', manifest: 'note.yaml', manifestHash: sumOf(configMap('note').trim()) };
+  const channel = JSON.stringify({ kind: 'Addons', spec: { addons: [entry] } });
+  const folder = scratchFolder({ 'channel.yaml': channel, 'note.yaml': configMap('note').trim() });
+  const davit = davitFor();
+  await davit.succeed(['sources', 'add', 'notes', join(folder, 'channel.yaml')]);
+  await davit.succeed(['sources', 'save', join(folder, 'saved'), 'notes/note.example.com']);
+  expect(await render(davit, join(folder, 'saved/note-example-com'))).toHaveLength(1);
+});
+
+test('an archive near the limit is held in memory once', async () => {
+  const piece = Buffer.alloc(512 * 2000);
+  const header = new Header({ path: 'large.bin', type: 'File', size: 240 * piece.length });
+  header.encode();
+  const archive = Buffer.concat([gzipSync(header.block), ...Array(241).fill(gzipSync(piece))]);
+  const folder = scratchFolder({
+    'large.tgz': archive,
+    'peak.cjs': "process.on('exit', () => console.log(process.resourceUsage().maxRSS >> 10))",
+  });
+  const env = { NODE_OPTIONS: `--require ${join(folder, 'peak.cjs')}` };
+  const { stdout, stderr } = await davitFor().run(['addons', 'render', join(folder, 'large.tgz')], { env });
+  expect(stderr).toContain('is not a Helm chart');
+  expect(Number.parseInt(stdout)).toBeLessThan(500);
 });

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
-import { promisify } from 'node:util';
-import { gunzip } from 'node:zlib';
-import { DavitError, messageOf, stringAt } from '@davit/api';
+import { createGunzip } from 'node:zlib';
+import { DavitError, messageOf } from '@davit/api';
 import type { Tree } from './addon-files.ts';
 import { MAX_FILES, MAX_UNPACKED_BYTES, tooLarge, tooManyFiles } from './limits.ts';
 
@@ -13,17 +12,9 @@ export function isArchive(bytes: Uint8Array): boolean {
 
 /** The files of a .tar.gz, less the one folder that holds them all. A link becomes a copy, so none is ever followed. */
 export async function unpack(bytes: Uint8Array, label: string): Promise<Tree> {
-  const damaged = (cause: string) => new DavitError('invalid-input', `${label} is not a sound .tar.gz: ${cause}.`);
-  const plain = await promisify(gunzip)(bytes, { maxOutputLength: MAX_UNPACKED_BYTES, chunkSize: 2 ** 20 }).catch(
-    (error: unknown) => {
-      const isTooLarge = stringAt(error, 'code') === 'ERR_BUFFER_TOO_LARGE';
-      throw isTooLarge ? tooLarge(`Unpacked, ${label}`, MAX_UNPACKED_BYTES) : damaged(messageOf(error));
-    },
-  );
-  // The parser would unpack a second layer by itself, past the limit.
-  if (isArchive(plain)) throw damaged('it is compressed twice');
-  const entries = await entriesOf(plain).catch((error: unknown) => {
-    throw damaged(messageOf(error));
+  const entries = await entriesOf(inflated(bytes, label)).catch((error: unknown) => {
+    if (error instanceof DavitError) throw error;
+    throw new DavitError('invalid-input', `${label} is not a sound .tar.gz: ${messageOf(error)}.`);
   });
   if (entries.length > MAX_FILES) throw tooManyFiles(label);
 
@@ -34,9 +25,8 @@ export async function unpack(bytes: Uint8Array, label: string): Promise<Tree> {
     return normal;
   };
   const tree: Tree = new Map();
-  for (const { path, link, chunks } of entries)
-    if (link === undefined) tree.set(inside(path, path), Buffer.concat(chunks));
-  let size = plain.length;
+  for (const { path, link, content } of entries) if (link === undefined) tree.set(inside(path, path), content);
+  let size = entries.reduce((sum, { content }) => sum + content.length, 0);
   for (const { path, link } of entries) {
     const target = link === undefined ? undefined : tree.get(inside(link, path));
     if (target) tree.set(inside(path, path), target);
@@ -49,31 +39,51 @@ interface Entry {
   path: string;
   /** What a link points at, from the archive's root. */
   link?: string;
-  chunks: Buffer[];
+  content: Buffer;
 }
 
-async function entriesOf(tar: Buffer): Promise<Entry[]> {
+/** Piece by piece, so that only the files themselves are ever held. */
+async function* inflated(bytes: Uint8Array, label: string): AsyncGenerator<Buffer> {
+  const start: number[] = [];
+  let size = 0;
+  for await (const chunk of createGunzip({ chunkSize: 2 ** 16 }).end(bytes) as AsyncIterable<Buffer>) {
+    if (start.length < 2) start.push(...chunk.subarray(0, 2));
+    // The parser would unpack a second layer by itself, past the limit.
+    if (isArchive(Uint8Array.from(start))) throw new Error('it is compressed twice');
+    if ((size += chunk.length) > MAX_UNPACKED_BYTES) throw tooLarge(`Unpacked, ${label}`, MAX_UNPACKED_BYTES);
+    yield chunk;
+  }
+}
+
+async function entriesOf(tar: AsyncIterable<Buffer>): Promise<Entry[]> {
   const { Parser } = await import('tar');
   const entries: Entry[] = [];
-  return new Promise((resolve, reject) => {
-    const parser = new Parser({
-      strict: true,
-      zstd: false,
-      // macOS adds a `._` file beside each one.
-      filter: (path) => entries.length <= MAX_FILES && !posix.basename(path).startsWith('._'),
-      onReadEntry(entry) {
-        const { path, type, linkpath = '' } = entry;
-        const chunks: Buffer[] = [];
-        const isRelative = type === 'SymbolicLink' && !posix.isAbsolute(linkpath);
-        if (type.endsWith('File')) entries.push({ path, chunks });
-        else if (linkpath)
-          entries.push({ path, chunks, link: isRelative ? posix.join(path, '..', linkpath) : linkpath });
-        entry.on('data', (chunk) => chunks.push(chunk));
-      },
-    });
-    parser.on('error', reject).on('end', () => resolve(entries));
-    parser.end(tar);
+  const parser = new Parser({
+    strict: true,
+    zstd: false,
+    // macOS adds a `._` file beside each one.
+    filter: (path) => entries.length <= MAX_FILES && !posix.basename(path).startsWith('._'),
+    onReadEntry(entry) {
+      const { path, type, size, linkpath = '' } = entry;
+      // One that claims more is refused before its end.
+      const content = Buffer.alloc(Math.min(size, MAX_UNPACKED_BYTES));
+      const isRelative = type === 'SymbolicLink' && !posix.isAbsolute(linkpath);
+      if (type.endsWith('File')) entries.push({ path, content });
+      else if (linkpath)
+        entries.push({ path, content, link: isRelative ? posix.join(path, '..', linkpath) : linkpath });
+      let filled = 0;
+      entry.on('data', (chunk) => (filled += chunk.copy(content, filled)));
+    },
   });
+  const ended = new Promise<Error | undefined>((resolve) => parser.on('error', resolve).on('end', resolve));
+  let isOver = false;
+  parser.on('eof', () => (isOver = true));
+  // The parser would hoard what follows the archive's end, copying all of it for each piece.
+  for await (const chunk of tar) if (!isOver) parser.write(chunk);
+  parser.end();
+  const fault = await ended;
+  if (fault) throw fault;
+  return entries;
 }
 
 function withoutTopFolder(tree: Tree): Tree {

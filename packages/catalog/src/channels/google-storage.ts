@@ -1,21 +1,13 @@
 import { GoogleAuth } from 'google-auth-library';
+import { downloadBytes } from '../download.ts';
 
 const READ_ONLY_SCOPE = 'https://www.googleapis.com/auth/devstorage.read_only';
 
-export async function openInGoogleStorage(
-  bucket: string,
-  key: string,
-  signal: AbortSignal,
-): Promise<AsyncIterable<Uint8Array>> {
+export async function readFromGoogleStorage(bucket: string, key: string, label: string): Promise<Uint8Array> {
   const emulator = process.env.STORAGE_EMULATOR_HOST?.replace(/^(?!https?:\/\/)(?=.)/, 'http://').replace(/\/$/, '');
   const server = emulator || 'https://storage.googleapis.com';
-  const response = await fetch(`${server}/storage/v1/b/${bucket}/o/${encodeURIComponent(key)}?alt=media`, {
-    headers: await googleHeaders(Boolean(emulator)),
-    signal,
-  });
-  if (response.ok && response.body) return response.body;
-  await response.body?.cancel();
-  throw Object.assign(new Error(`the server answered ${response.status}`), { status: response.status });
+  const url = new URL(`${server}/storage/v1/b/${bucket}/o/${encodeURIComponent(key)}?alt=media`);
+  return downloadBytes(url, { headers: await googleHeaders(Boolean(emulator)) }, label);
 }
 
 /** As in Google's own clients, an emulator is not sent the default credentials. */

@@ -9,6 +9,7 @@ import { cachePath, readCached, writeCached } from '../cache.ts';
 import { verify } from '../download.ts';
 import type { Workshop } from '../source.ts';
 import { type Chart, readChartArchive } from './chart.ts';
+import { meetsConstraint } from './constraint.ts';
 
 const Release = z.object({ version: z.string(), url: z.string(), digest: z.string().optional() });
 export type Release = z.infer<typeof Release>;
@@ -92,7 +93,7 @@ export class ChartRepository {
 function chooseRelease(releases: Release[], wanted: string): Release | undefined {
   return (
     releases.find(({ version }) => version === wanted) ??
-    releases.find(({ version }) => semver.satisfies(version, wanted, { loose: true }))
+    releases.find(({ version }) => meetsConstraint(version, wanted))
   );
 }
 

@@ -5,17 +5,21 @@ import { DavitError, listAt, stringAt } from '@davit/api';
 import { digestOfTree, isOutside, type Tree } from '../addon-files.ts';
 import type { Workshop } from '../source.ts';
 import { CHART_FILE, type Chart, metadataIn, readChartFolder } from './chart.ts';
+import { meetsConstraint } from './constraint.ts';
 import { chartRepository } from './repositories.ts';
 
 const LOCAL = 'file://';
 
-/** Adds the subcharts that `charts/` lacks, from their repositories and in the versions of Chart.lock. */
+/** Adds the subcharts that `charts/` lacks, from their repositories and in the versions of the lock file. */
 export async function withDependencies(workshop: Workshop, chart: Chart): Promise<Tree> {
   const tree = new Map(chart.tree);
   for (const { name, repository, version } of missingDependencies(chart)) {
     // For any other, Helm names what is missing.
     if (!/^(https?|oci):\/\//.test(repository)) continue;
-    addSubchart(tree, name, await chartRepository(workshop, repository).chart(name, version));
+    const subchart = await chartRepository(workshop, repository).chart(name, version);
+    // Two aliases may ask for two versions of one chart.
+    const isTaken = tree.has(`charts/${name}/${CHART_FILE}`);
+    addSubchart(tree, isTaken ? `${name}-${subchart.digest.slice(0, 8)}` : name, subchart);
   }
   return tree;
 }
@@ -59,8 +63,11 @@ function missingDependencies(chart: Chart): { name: string; repository: string; 
   return [...listed(CHART_FILE), ...listed('requirements.yaml')].flatMap((dependency) => {
     const name = stringAt(dependency, 'name') ?? '';
     if (present.includes(name) || !/^\w[\w.-]*$/.test(name)) return [];
-    const locked = listed('Chart.lock').find((other) => stringAt(other, 'name') === name);
-    const version = stringAt(locked ?? dependency, 'version') ?? '*';
+    const range = stringAt(dependency, 'version') ?? '*';
+    const locked = [...listed('Chart.lock'), ...listed('requirements.lock')]
+      .filter((other) => stringAt(other, 'name') === name)
+      .map((other) => stringAt(other, 'version') ?? range);
+    const version = locked.find((candidate) => meetsConstraint(candidate, range)) ?? locked[0] ?? range;
     return [{ name, version, repository: stringAt(dependency, 'repository') ?? '' }];
   });
 }

@@ -17,7 +17,7 @@ export async function helmAccess(repository: string): Promise<Access & { sharesC
   const field = (name: string) => stringAt(entry, name) || undefined;
   const escaped = (name: string) => encodeURIComponent(field(name) ?? '');
   return {
-    authorization: basicAuthorization({ username: escaped('username'), password: escaped('password') }),
+    headers: { authorization: basicAuthorization({ username: escaped('username'), password: escaped('password') }) },
     caFile: field('caFile'),
     certFile: field('certFile'),
     keyFile: field('keyFile'),

@@ -1,12 +1,39 @@
 import { DavitError, fieldAt, isRecord, listAt, stringAt } from '@davit/api';
 import { decodeText, readDocuments } from '@davit/manifest';
 import { basicAuthorization, downloadBytes, parseUrl, publicForm } from '../download.ts';
+import type { Workshop } from '../source.ts';
 import { factsFrom, isLibrary } from './chart.ts';
 import { type ListedChart, newestFirst, type Release, type Remote } from './chart-repository.ts';
 import { helmAccess } from './helm-access.ts';
+import { parseOciReference, pullChart } from './oci-remote.ts';
+
+/** The charts that the index.yaml of a location lists. */
+export async function httpIndex(location: string, caFile: string | undefined): Promise<ListedChart[]> {
+  const { index, get } = serverAt(location, caFile);
+  return parseIndex(await get(index), publicForm(index));
+}
 
 /** A repository with an index.yaml. */
-export function httpRemote(location: string, caFile: string | undefined): Remote {
+export function httpRemote(workshop: Workshop, location: string, caFile: string | undefined): Remote {
+  const { index, label, get } = serverAt(location, caFile);
+  return {
+    label,
+    index: () => httpIndex(location, caFile),
+    async archive({ url, version }) {
+      if (url.startsWith('oci://')) {
+        const { repository, name, version: tag = version } = parseOciReference(url);
+        return pullChart(workshop, `${repository}/${name}`, tag, caFile);
+      }
+      if (!URL.canParse(url, index.href) || !/^https?:$/.test(new URL(url, index).protocol))
+        throw new DavitError('invalid-input', `${label} keeps this chart at an address that is not http(s) or oci.`);
+      const address = new URL(url, index);
+      if (!URL.canParse(url)) address.search ||= index.search;
+      return get(address);
+    },
+  };
+}
+
+function serverAt(location: string, caFile: string | undefined) {
   const index = parseUrl(location);
   index.pathname = index.pathname.replace(/\/*(index\.yaml)?$/, '/index.yaml');
   const label = publicForm(index).replace(/\/index\.yaml$/, '');
@@ -16,23 +43,11 @@ export function httpRemote(location: string, caFile: string | undefined): Remote
     const trust = { caFile: caFile ?? known.caFile };
     // An index may point anywhere, and the credentials must not follow it.
     if (url.origin !== index.origin && !sharesCredentials) return downloadBytes(url, trust);
-    return downloadBytes(url, { ...known, ...trust, authorization: basicAuthorization(index) ?? known.authorization });
+    const authorization = basicAuthorization(index) ?? known.headers?.authorization;
+    return downloadBytes(url, { ...known, ...trust, headers: { authorization } });
   }
 
-  return {
-    label,
-    index: async () => parseIndex(await get(index), publicForm(index)),
-    async archive({ url }) {
-      if (!URL.canParse(url, index.href) || !/^https?:$/.test(new URL(url, index).protocol))
-        throw new DavitError(
-          'invalid-input',
-          `${label} keeps this chart at an address that is not http(s). If it is oci://, enable that.`,
-        );
-      const address = new URL(url, index);
-      if (!URL.canParse(url)) address.search ||= index.search;
-      return get(address);
-    },
-  };
+  return { index, label, get };
 }
 
 function parseIndex(bytes: Uint8Array, label: string): ListedChart[] {

@@ -23,7 +23,33 @@ export function parseOciReference(reference: string): { repository: string; name
   );
 }
 
-/** Helm does the talking, with the logins that it has. A registry lists no charts, so the index holds only `chart`. */
+/** Helm does the talking, with the logins that it has. */
+export async function pullChart(
+  workshop: Workshop,
+  reference: string,
+  tag: string | undefined,
+  caFile: string | undefined,
+): Promise<Uint8Array> {
+  parseOciReference(reference);
+  const helm = await workshop.findProgram('helm');
+  // A tag cannot hold the + of a version, so Helm stores it as _.
+  const version = tag?.replaceAll('_', '+');
+  const isPlain = !caFile && isLoopback(new URL(reference).hostname);
+  const flags = [version && `--version=${version}`, caFile && `--ca-file=${caFile}`, isPlain && '--plain-http'];
+  const explain = (cause: string) =>
+    new DavitError(
+      /not found|could not locate/i.test(cause) ? 'not-found' : 'unreachable',
+      `Cannot pull ${reference}: ${cause}`,
+    );
+  return inPrivateFolder(async (folder) => {
+    const args = ['pull', `--destination=${folder}`, ...flags.flatMap((flag) => flag || []), '--', reference];
+    await runProgram(helm, args, { explain });
+    const [file = ''] = await readdir(folder);
+    return readBytes(createReadStream(join(folder, file)), reference);
+  });
+}
+
+/** A registry lists no charts, so the index holds only `chart`. */
 export function ociRemote(
   workshop: Workshop,
   repository: string,
@@ -31,26 +57,7 @@ export function ociRemote(
 ): Remote {
   let last: Uint8Array | undefined;
 
-  async function pull(reference: string, version: string | undefined): Promise<Uint8Array> {
-    parseOciReference(reference);
-    const helm = await workshop.findProgram('helm');
-    const isPlain = !caFile && isLoopback(new URL(reference).hostname);
-    const flags = [version && `--version=${version}`, caFile && `--ca-file=${caFile}`, isPlain && '--plain-http'];
-    const explain = (cause: string) =>
-      new DavitError(
-        /not found|could not locate/i.test(cause) ? 'not-found' : 'unreachable',
-        `Cannot pull ${reference}: ${cause}`,
-      );
-    return inPrivateFolder(async (folder) => {
-      await runProgram(
-        helm,
-        ['pull', `--destination=${folder}`, ...flags.flatMap((flag) => flag || []), '--', reference],
-        { explain },
-      );
-      const [file = ''] = await readdir(folder);
-      return readBytes(createReadStream(join(folder, file)), reference);
-    });
-  }
+  const pull = (reference: string, version: string | undefined) => pullChart(workshop, reference, version, caFile);
 
   async function describe(name: string, version?: string) {
     const url = `${repository}/${name}`;

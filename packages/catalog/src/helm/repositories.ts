@@ -12,5 +12,5 @@ export function chartRepository(
   const base = location.replace(/\/+$/, '');
   return base.startsWith('oci://')
     ? new ChartRepository(workshop, `${base}/${chart}`, ociRemote(workshop, base, { caFile, chart }))
-    : new ChartRepository(workshop, base, httpRemote(base, caFile));
+    : new ChartRepository(workshop, base, httpRemote(workshop, base, caFile));
 }

@@ -9,6 +9,8 @@ import type { Target, Workshop } from '../source.ts';
 
 const SCHEMA_FAULT = /^\s*- (?:at '(?<pointer>[^']*)'|(?<dotted>[\w.()-]+)): (?<message>.+)$/gm;
 
+const helm3ByPath = new Map<string, Promise<boolean>>();
+
 interface Release {
   name: string;
   namespace: string;
@@ -39,7 +41,7 @@ export async function helmTemplate(workshop: Workshop, release: Release, target:
       ...(target.kubernetesVersion ? [`--kube-version=${target.kubernetesVersion}`] : []),
       ...(await Promise.all(release.values.map((values, index) => flag('values', `values-${index}.yaml`, values)))),
       await flag('kubeconfig', 'kubeconfig', kubeconfigFor(target)),
-      ...(await clusterFlags(target)),
+      ...(await clusterFlags(helm, target)),
       '--',
       release.name,
       inside('chart'),
@@ -50,12 +52,19 @@ export async function helmTemplate(workshop: Workshop, release: Release, target:
   });
 }
 
-async function clusterFlags({ cluster }: Target): Promise<string[]> {
+async function clusterFlags(helm: string, { cluster }: Target): Promise<string[]> {
   if (!cluster) return [];
-  // Helm 4 asks the cluster for these itself; Helm 3 has to be told.
-  const { resources } = await cluster.client.discovery.all();
-  const apis = new Set(resources.flatMap(({ apiVersion, kind }) => [apiVersion, `${apiVersion}/${kind}`]));
-  return ['--dry-run=server', ...[...apis].map((api) => `--api-versions=${api}`)];
+  // Without --validate, Helm 3 claims every API that it was built with, removed ones too. Helm 4 refuses the pair.
+  return (await isHelm3(helm)) ? ['--dry-run=server', '--validate'] : ['--dry-run=server'];
+}
+
+function isHelm3(helm: string): Promise<boolean> {
+  const explain = (cause: string) => new DavitError('unreachable', `Helm does not run: ${cause}`);
+  const answer =
+    helm3ByPath.get(helm) ?? runProgram(helm, ['version', '--short'], { explain }).then((text) => /^v?3\./.test(text));
+  helm3ByPath.set(helm, answer);
+  answer.catch(() => helm3ByPath.delete(helm));
+  return answer;
 }
 
 function kubeconfigFor({ cluster }: Target) {

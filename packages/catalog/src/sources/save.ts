@@ -3,6 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DavitError } from '@davit/api';
 import { type Tree, unreadable, writeTree } from '../addon-files.ts';
+import { addonNameFrom, isAddonName } from '../addon-name.ts';
 import { replaceFolder } from '../cache.ts';
 import { definitionText } from '../definition.ts';
 import type { LoadedAddon, Rendering } from '../source.ts';
@@ -16,13 +17,13 @@ export async function saveAddons(
 ): Promise<string[]> {
   const list = join(folder, IMAGE_LIST);
   const earlier = await readFile(list, 'utf8').catch(() => undefined);
-  const taken = addons.map(({ addon }) => join(folder, addon.info.name)).find((path) => existsSync(path));
+  const taken = addons.map(({ addon }) => join(folder, savedName(addon))).find((path) => existsSync(path));
   if (taken && earlier === undefined)
     throw new DavitError('invalid-input', `${taken} exists, and was not saved by Davit. Choose another folder.`);
 
   const copies = await Promise.all(
     addons.map(async ({ addon, rendering }) => ({
-      name: addon.info.name,
+      name: savedName(addon),
       tree: (await addon.files?.()) ?? frozen(addon, rendering),
     })),
   );
@@ -38,10 +39,15 @@ export async function saveAddons(
   return images;
 }
 
-function frozen({ info }: LoadedAddon, { objects, namespace }: Rendering): Tree {
+/** A channel's entries have dots in their names, which no other addon may. */
+function savedName({ info }: LoadedAddon): string {
+  return isAddonName(info.name) ? info.name : addonNameFrom(info.name);
+}
+
+function frozen(addon: LoadedAddon, { objects, namespace }: Rendering): Tree {
   // With its braces escaped, no text in the objects can be taken for a template's action.
   return new Map([
-    ['addon.yaml', Buffer.from(definitionText({ ...info, namespace, images: {} }))],
+    ['addon.yaml', Buffer.from(definitionText({ ...addon.info, name: savedName(addon), namespace, images: {} }))],
     ['objects.json', Buffer.from(JSON.stringify(objects, null, 2).replace(/\{(?=\{)|(?<=\{)\{/g, '\\u007b'))],
   ]);
 }

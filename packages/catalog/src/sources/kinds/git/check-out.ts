@@ -1,0 +1,77 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { unescape } from 'node:querystring';
+import { DavitError, messageOf, type SourceSettings } from '@davit/api';
+import { MAX_UNPACKED_BYTES, tooLarge } from '../../../limits.ts';
+import { runProgram } from '../../../run-program.ts';
+import { shownLocation } from '../../shown-location.ts';
+
+const PASSWORD_HELPER = `!printf 'username=%s\\npassword=%s\\n' "$DAVIT_GIT_USER" "$DAVIT_GIT_PASSWORD"; :`;
+
+/** Puts the files of one commit in an empty folder, and names the commit. Git uses the credentials that it has. */
+export async function checkOut({ location, ref = 'HEAD', caFile }: SourceSettings, folder: string): Promise<string> {
+  if (!/^\w[\w./+@-]*$/.test(ref))
+    throw new DavitError('invalid-input', 'A git ref is a branch, a tag or a full commit ID.');
+  const label = shownLocation(location);
+  const url = /^https?:/.test(location) && URL.canParse(location) ? new URL(location) : undefined;
+  const remote = url?.password ? url.origin + url.pathname : location;
+  const env = {
+    GIT_DIR: join(folder, '.git'),
+    GIT_WORK_TREE: folder,
+    GIT_INDEX_FILE: join(folder, '.git', 'index'),
+    GIT_TERMINAL_PROMPT: '0',
+    // Its complaints are read below.
+    LC_ALL: 'C',
+    GIT_ALLOW_PROTOCOL: 'file:git:http:https:ssh',
+    ...(caFile && { GIT_SSL_CAINFO: caFile }),
+    ...(url?.password && passwordFor(url)),
+  };
+  const explain = (cause: string) =>
+    new DavitError(
+      'unreachable',
+      `Cannot fetch ${ref} of ${label}: ${cause.replace(/^fatal: |(?<=\/\/)[^/\s]*@/gm, '')}`,
+    );
+  const git = (...args: string[]) => runProgram('git', args, { cwd: folder, env, explain });
+
+  async function fetch(hash: 'sha1' | 'sha256', depth: string[]): Promise<void> {
+    await rm(env.GIT_DIR, { recursive: true, force: true });
+    await git('init', '--quiet', '--template=', `--object-format=${hash}`);
+    try {
+      await git('fetch', '--quiet', ...depth, '--no-tags', '--', remote, ref);
+    } catch (error) {
+      const complaint = messageOf(error);
+      if (hash === 'sha1' && complaint.includes('mismatched algorithms')) return fetch('sha256', depth);
+      // A plain web server cannot leave the history out.
+      if (depth.length > 0 && complaint.includes('does not support shallow')) return fetch(hash, []);
+      throw error;
+    }
+  }
+
+  await fetch('sha1', ['--depth=1']);
+  const sizes = (await git('ls-tree', '-r', '--long', 'FETCH_HEAD')).matchAll(/^\d+ blob \w+ +(\d+)\t/gm);
+  if ([...sizes].reduce((sum, [, size]) => sum + Number(size), 0) > MAX_UNPACKED_BYTES)
+    throw tooLarge(label, MAX_UNPACKED_BYTES);
+  await git('checkout', '--quiet', '--detach', 'FETCH_HEAD');
+  const commit = (await git('rev-parse', 'HEAD')).trim();
+  await rm(env.GIT_DIR, { recursive: true, force: true });
+  return commit;
+}
+
+/**
+ * By the environment, since any user can read a command line. By a helper for this one server, since git would send
+ * an extra header on to wherever it is redirected.
+ */
+function passwordFor({ origin, username, password }: URL): Record<string, string> {
+  const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
+  // The empty helper keeps the user's own from answering, and from storing this password.
+  const settings = ['', PASSWORD_HELPER].flatMap((helper, index): [string, string][] => [
+    [`GIT_CONFIG_KEY_${first + index}`, `credential.${origin}.helper`],
+    [`GIT_CONFIG_VALUE_${first + index}`, helper],
+  ]);
+  return {
+    ...Object.fromEntries(settings),
+    GIT_CONFIG_COUNT: String(first + 2),
+    DAVIT_GIT_USER: unescape(username),
+    DAVIT_GIT_PASSWORD: unescape(password),
+  };
+}

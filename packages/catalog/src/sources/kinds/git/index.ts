@@ -1,0 +1,15 @@
+import { SSH_SHORTHAND } from '../../candidate.ts';
+import { copiedSource } from '../../copied-source.ts';
+import type { SourceType } from '../../source-type.ts';
+import { checkOut } from './check-out.ts';
+
+export const git: SourceType = {
+  takes: ['ref', 'path'],
+  parse(text) {
+    const [, repository, ref] = /^(git\+[^#]+|[^#]+\.git)(?:#(.+))?$/.exec(text) ?? [];
+    return repository ? { location: repository.replace(/^git\+/, ''), ref } : undefined;
+  },
+  claims: ({ location, ref }) =>
+    Boolean(ref) || /^(git|ssh):\/\/|\.git\/?$/.test(location) || SSH_SHORTHAND.test(location),
+  open: (workshop, settings) => copiedSource(workshop, settings, (folder) => checkOut(settings, folder)),
+};

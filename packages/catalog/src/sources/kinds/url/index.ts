@@ -1,0 +1,29 @@
+import type { SourceSettings } from '@davit/api';
+import { parseObjects } from '@davit/manifest';
+import { sha256, writeTree } from '../../../addon-files.ts';
+import { ARCHIVE_FILE, isArchive, unpack } from '../../../archive.ts';
+import { downloadBytes, manifestText, parseUrl, publicForm } from '../../../download.ts';
+import { copiedSource } from '../../copied-source.ts';
+import type { SourceType } from '../../source-type.ts';
+
+/** One manifest file or .tar.gz on a web server. */
+export const url: SourceType = {
+  takes: ['path'],
+  claims: async ({ url, content }) =>
+    url !== undefined && (ARCHIVE_FILE.test(url.pathname) || Boolean(await content())),
+  open: (workshop, settings) => copiedSource(workshop, settings, (folder) => downloadInto(settings, folder)),
+};
+
+async function downloadInto({ name, location, caFile }: SourceSettings, folder: string): Promise<string> {
+  const url = parseUrl(location);
+  const label = publicForm(url);
+  const bytes = await downloadBytes(url, { caFile });
+  if (isArchive(bytes)) await writeTree(folder, await unpack(bytes, label));
+  else {
+    const text = manifestText(bytes, label);
+    parseObjects(text, label);
+    // Such files are mostly called install.yaml, so the source's name is the better one for the addon.
+    await writeTree(folder, new Map([[`${name}.yaml`, Buffer.from(text)]]));
+  }
+  return `sha256:${sha256(bytes)}`;
+}

@@ -1,0 +1,23 @@
+import type { SourceSettings } from '@davit/api';
+import type { Source, Workshop } from '../source.ts';
+
+/** A location whose kind is yet to be found. */
+export interface Candidate extends Pick<SourceSettings, 'location' | 'ref' | 'caFile'> {
+  /** Set where the location is an http(s) URL. */
+  url: URL | undefined;
+  /** The file there, read once for all who ask. Undefined for a folder, a web page or an empty address. */
+  content(this: void): Promise<Uint8Array | undefined>;
+}
+
+/** All that Davit knows of one kind of source. Each has a folder in `kinds`. */
+export interface SourceType {
+  /** The settings that it has besides a location. */
+  takes?: ('ref' | 'path')[];
+  /** Reads a way of writing locations that is this kind's alone. */
+  parse?(text: string): Pick<SourceSettings, 'location' | 'ref'> | undefined;
+  /** Asked where the user names no kind. */
+  claims(candidate: Candidate): boolean | Promise<boolean>;
+  /** Why these settings cannot work. */
+  faultIn?(settings: SourceSettings): string | undefined;
+  open(workshop: Workshop, settings: SourceSettings): Source;
+}
