@@ -1,7 +1,6 @@
 import type { Cluster, MatrixCell, MatrixRow } from '@davit/api';
 import { useQuery } from '@tanstack/react-query';
-import { Link, useLocation, useNavigate } from '@tanstack/react-router';
-import { searchKeys } from '../../shell/search-params.ts';
+import { getRouteApi, Link } from '@tanstack/react-router';
 import { buttonClass } from '../../ui/Button.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { QueryView } from '../../ui/QueryView.tsx';
@@ -11,6 +10,7 @@ import { ExampleRollout } from '../rollouts/ExampleRollout.tsx';
 import { MatrixTable } from './MatrixTable.tsx';
 import { addonNames, matrixQuery } from './matrix-data.ts';
 
+const route = getRouteApi('/');
 const filters = [
   { id: 'all', label: 'All', keeps: () => true },
   { id: 'unhealthy', label: 'Not Healthy', keeps: ({ health }: MatrixCell) => health !== 'Healthy' },
@@ -20,9 +20,9 @@ const filters = [
 
 export default function Matrix({ clusters }: { clusters: Cluster[] }) {
   const query = useQuery(matrixQuery);
-  const { show, addon = '' } = searchKeys('show', 'addon')(useLocation().search);
-  const navigate = useNavigate({ from: '/' });
-  const choose = (change: Record<string, string>) =>
+  const { show, addon = '' } = route.useSearch();
+  const navigate = route.useNavigate();
+  const choose = (change: { show?: string; addon?: string }) =>
     void navigate({ search: (old) => ({ ...old, ...change }), replace: true, resetScroll: false });
   const filter = filters.find(({ id }) => id === show) ?? filters[0];
 
