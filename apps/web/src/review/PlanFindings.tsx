@@ -1,11 +1,14 @@
 import type { Plan } from '@davit/api';
 import { Anchor, DatabaseZap, type LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Notice } from '../ui/Notice.tsx';
 import { ObjectName } from '../ui/ObjectName.tsx';
 import type { Tone } from '../ui/tone.ts';
 import { consentWords } from './ConsentChoices.tsx';
 import { approvable, isBlocked, objectsOf } from './reading.ts';
+
+/** Nothing else is shortened: what can be approved must be read whole. */
+const BLOCKERS_AT_FIRST = 6;
 
 export function PlanFindings({ plan }: { plan: Plan }) {
   const objects = objectsOf(plan.addons);
@@ -32,7 +35,7 @@ export function PlanFindings({ plan }: { plan: Plan }) {
       <Group tone="bad" icon={DatabaseZap} title="Data will be lost for good">
         {named(objects.filter(({ dataLoss }) => dataLoss))}
       </Group>
-      <Group tone="bad" title="Blocked">
+      <Group tone="bad" title="Blocked" atFirst={BLOCKERS_AT_FIRST}>
         {findings('blockers')}
       </Group>
       {approvable(plan).length === 0 && !isBlocked(plan) && (
@@ -62,13 +65,28 @@ export function PlanFindings({ plan }: { plan: Plan }) {
   );
 }
 
-function Group({ children, ...notice }: { tone: Tone; title: string; icon?: LucideIcon; children: ReactNode[] }) {
+interface GroupProps {
+  tone: Tone;
+  title: string;
+  icon?: LucideIcon;
+  /** How many lines show until the rest are asked for. */
+  atFirst?: number;
+  children: ReactNode[];
+}
+
+function Group({ children, atFirst = children.length, ...notice }: GroupProps) {
+  const [showsAll, setShowsAll] = useState(false);
   if (children.length === 0) return null;
   return (
     <Notice {...notice}>
       <ul aria-label={notice.title} className={children.length > 1 ? 'list-disc pl-4 marker:text-muted' : ''}>
-        {children}
+        {showsAll ? children : children.slice(0, atFirst)}
       </ul>
+      {children.length > atFirst && (
+        <button type="button" className="link py-0.75" onClick={() => setShowsAll(!showsAll)}>
+          {showsAll ? 'Show fewer' : `Show all ${children.length}`}
+        </button>
+      )}
     </Notice>
   );
 }
