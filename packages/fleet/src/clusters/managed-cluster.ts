@@ -74,7 +74,7 @@ export class ManagedCluster implements ClusterSite {
       ...this.#sighting,
       guard: this.guard,
       lastSeenAt,
-      addons: this.addons.counts,
+      addons: this.addons.feed.counts,
     };
   }
 

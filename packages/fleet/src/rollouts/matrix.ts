@@ -10,7 +10,7 @@ export function readMatrix(fleet: Fleet): Promise<MatrixRow[]> {
   return Promise.all(
     fleet.clusters.all().map(async (cluster) => {
       const row = { cluster: cluster.name };
-      if (!cluster.addons.counts) return row;
+      if (!cluster.addons.feed.counts) return row;
       let timer: NodeJS.Timeout | undefined;
       const late = new Promise<MatrixRow>((resolve) => {
         timer = setTimeout(resolve, PATIENCE_MS, row);
@@ -25,7 +25,7 @@ export function readMatrix(fleet: Fleet): Promise<MatrixRow[]> {
 }
 
 async function cellsOf({ addons }: ManagedCluster): Promise<MatrixCell[]> {
-  const summaries = await Promise.all((await addons.monitor.names()).map((name) => addons.summary(name)));
+  const summaries = await Promise.all((await addons.monitor.names()).map((name) => addons.listing.summary(name)));
   return summaries
     .flatMap((summary) => (summary?.enabled ? [summary] : []))
     .map(({ name, version, health, sync, reason }) => ({ name, version, health, sync, reason }));
