@@ -45,7 +45,8 @@ export async function applyRevision(
 async function createIfMissing({ cluster: { client }, signal }: Job, object: KubeObject): Promise<void> {
   // The plan has warned of a kind that is not served.
   if (!(await client.discovery.find(object)) || (await client.get(refOf(object)))) return;
-  await client.create(object, { signal }).catch((error: unknown) => {
+  // The API server holds a POST back for two seconds while the kind's CRD is new.
+  await client.applyNew(object, { manager: 'davit', signal }).catch((error: unknown) => {
     if (!hasStatus(error, 409)) throw error;
   });
 }

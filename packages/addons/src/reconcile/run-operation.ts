@@ -1,14 +1,15 @@
-import { DavitError, messageOf } from '@davit/api';
+import { messageOf } from '@davit/api';
 import { bySeverity } from '@davit/health';
 import { groupKindOf, keyOf, refOf } from '@davit/manifest';
-import { NotYet, retrying } from '@davit/reconciler';
+import { retrying } from '@davit/reconciler';
 import { hooksFor } from '../objects/hooks.ts';
 import { byKey } from '../objects/lookup.ts';
 import { inventoryEntryOf } from '../objects/ownership.ts';
 import { Superseded } from '../records/addon-records.ts';
-import { type InventoryEntry, progressOf } from '../records/addon-resource.ts';
+import type { InventoryEntry } from '../records/addon-resource.ts';
 import { addonVerdict, assessInCluster } from '../status/verdicts.ts';
 import { applyRevision } from './apply-revision.ts';
+import { awaitEarlierOperations } from './earlier-operations.ts';
 import { type Job, NeedsReview } from './job.ts';
 import { archiveHelmRecords, writeReceipt } from './other-tools.ts';
 import { removeLeftovers } from './remove-leftovers.ts';
@@ -93,18 +94,6 @@ async function carryOut(start: Job, writer: StatusWriter): Promise<void> {
     { revision: digest, inventory: applied.map(inventoryEntryOf), kept, patches },
     revision && addonVerdict(verdicts.sort(bySeverity)),
   );
-}
-
-async function awaitEarlierOperations(job: Job): Promise<void> {
-  for (const name of job.addon.operation.after) {
-    await retrying(async () => {
-      const earlier = await job.cluster.records.get(name);
-      const phase = earlier && progressOf(earlier).phase;
-      if (phase === 'Running') throw new NotYet(`Waiting for ${name}.`);
-      if (phase && phase !== 'Succeeded')
-        throw new DavitError('blocked', `Not begun, because ${name} did not succeed.`);
-    }, job);
-  }
 }
 
 function count(objects: unknown[]): string {
