@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { davitFor, scratchFolder } from '@davit/testbed';
 import { expect, test } from 'vitest';
 
@@ -18,6 +19,8 @@ const settings = (colour) =>
   `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\ndata:\n  colour: ${colour}\n`;
 const definition = 'name: saved\nversion: 1.10\nvalues:\n  type: object\n  properties:\n    colour: {type: string}\n';
 const render = (path, ...flags) => ['addons', 'render', path, '--name', 'saved', ...flags];
+
+const example = (path) => readFileSync(new URL(`../../examples/${path}`, import.meta.url), 'utf8');
 
 /** The files, the command that reads them, and what it must print. */
 const FORMATS = {
@@ -63,6 +66,30 @@ const FORMATS = {
     'colour: grün\n',
   ],
   'a file to judge': [{ 'a.yaml': settings('grün') }, ['health', '-f', 'a.yaml'], 'Healthy'],
+  'health rules': [
+    {
+      'rules.yaml':
+        'apiVersion: davit.dev/v1\nkind: HealthRules\nrules:\n- group: example.com\n  health: Suspended\n  reason: grün\n',
+      'b.yaml': 'apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: one\n',
+    },
+    ['health', '-f', 'b.yaml', '--rules', 'rules.yaml'],
+    /Suspended +grün/,
+  ],
+  'an install config': [
+    { 'install-config.yaml': example('openshift/external/install-config.yaml') },
+    ['openshift', 'manifests', '--dry-run'],
+    'cluster-infrastructure-02-config.yml',
+  ],
+  'a file of instance templates': [
+    { 'templates.yaml': example('gce/web-servers/templates.yaml') },
+    ['gce', 'terraform', '-f', 'templates.yaml', '--out', 'module'],
+    'google_compute_instance_template_web_metadata_startup-script',
+  ],
+  'a minikube profile': [
+    { '.minikube/profiles/saved/config.json': JSON.stringify({ Driver: 'kvm2', Addons: { yakd: true } }, null, 2) },
+    ['addons', 'list', '--context', 'saved'],
+    /yakd .*Enabled in the minikube profile/,
+  ],
   'a kubeconfig and the store': [
     {
       config: 'apiVersion: v1\nkind: Config\ncontexts:\n- name: 1.10\n  context:\n    cluster: absent\n',
@@ -80,5 +107,5 @@ test.each(cases)('%s is read when saved with %s', async (format, way) => {
   const cwd = scratchFolder(
     Object.fromEntries(Object.entries(files).map(([name, text]) => [name, WAYS[way](text, name)])),
   );
-  expect(await davit.succeed(args, { cwd, env: { DAVIT_HOME: cwd } })).toMatch(printed);
+  expect(await davit.succeed(args, { cwd, env: { DAVIT_HOME: cwd, MINIKUBE_HOME: cwd } })).toMatch(printed);
 });

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { decodeText } from '@davit/manifest';
 import { scratchFolder } from '@davit/testbed';
 import { expect, test } from 'vitest';
 import { examplePath } from '../locations.ts';
@@ -20,6 +21,12 @@ test('the example gives each cluster one stage, and its own values', async () =>
     { values: { replicas: 2 } },
     { addon: join(folder, '../addons/quota') },
   ]);
+});
+
+test('a file saved as UTF-16, with CRLF and empty documents, reads like a clean one', async () => {
+  const clean = readFileSync(examplePath('fleet', 'fleet.yaml'), 'utf8');
+  const saved = Buffer.from(`\uFEFF---\n${clean}---\n`.replaceAll('\n', ' \r\n'), 'utf16le');
+  expect(await read(decodeText(saved, 'f.yaml'))).toEqual(await read(clean));
 });
 
 test('values come from files and the environment as text', async () => {
