@@ -8,7 +8,7 @@ export interface TeamFlags {
   publicUrl?: string;
   oidcIssuer?: string;
   oidcClientId?: string;
-  oidcScopes: string;
+  oidcScopes?: string;
   oidcUsernameClaim: string;
   oidcUsernamePrefix?: string;
   oidcGroupsClaim: string;
@@ -23,7 +23,10 @@ export function addTeamFlags(command: Command): void {
     ['--public-url <url>', 'where browsers reach the server'],
     ['--oidc-issuer <url>', 'the OpenID provider'],
     ['--oidc-client-id <id>', 'the client; its secret is read from DAVIT_OIDC_CLIENT_SECRET'],
-    ['--oidc-scopes <scopes>', 'what to ask the provider for', 'openid email groups offline_access'],
+    [
+      '--oidc-scopes <scopes>',
+      'what to ask for (default: openid, email, and any of groups and offline_access that it has)',
+    ],
     ['--oidc-username-claim <claim>', 'the claim that names a user', 'email'],
     ['--oidc-username-prefix <prefix>', 'put before each user name'],
     ['--oidc-groups-claim <claim>', "the claim that lists a user's groups", 'groups'],

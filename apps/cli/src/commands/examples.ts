@@ -1,6 +1,6 @@
 import { cp, readdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { DavitError, messageOf } from '@davit/api';
+import { DavitError, fieldAt, messageOf } from '@davit/api';
 import { examplePath } from '@davit/fleet';
 import type { Command } from 'commander';
 import { Invocation } from '../invocation.ts';
@@ -14,7 +14,9 @@ export function addExampleFiles(program: Command): void {
       Invocation.run(command, async (invocation) => {
         const examples = await readdir(examplePath());
         await cp(examplePath(), folder, { recursive: true, force: false }).catch((error: unknown) => {
-          throw new DavitError('invalid-input', `The examples cannot be copied to ${folder}: ${messageOf(error)}`);
+          const isFile = fieldAt(error, 'code') === 'ERR_FS_CP_DIR_TO_NON_DIR';
+          const cause = isFile ? 'a file is in the way.' : messageOf(error);
+          throw new DavitError('invalid-input', `The examples cannot be copied to ${folder}: ${cause}`);
         });
         invocation.show(
           { folder: resolve(folder), examples },

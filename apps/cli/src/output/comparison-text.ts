@@ -1,4 +1,4 @@
-import type { AddonComparison, ObjectDiff } from '@davit/api';
+import { type AddonComparison, type ObjectDiff, recordAt } from '@davit/api';
 import { describe, differences, type KubeObject, Masker, parseDocuments, showChange } from '@davit/manifest';
 import { table } from './table.ts';
 
@@ -24,7 +24,9 @@ export function comparisonText(
 function differenceRows(subject: string, { before, after }: ObjectDiff): string[][] {
   if (before === null || after === null)
     return [[subject, '', ...[before, after].map((side) => (side === null ? '(none)' : 'present'))]];
-  const parsed = (text: string) => ({ metadata: {}, ...(parseDocuments(text, subject)[0] as object) }) as KubeObject;
+  // The settings are no object, but are compared as one.
+  const blank: KubeObject = { apiVersion: 'v1', kind: '', metadata: { name: '' } };
+  const parsed = (text: string) => ({ ...blank, ...recordAt(parseDocuments(text, subject)[0]) });
   const object = parsed(before);
   return differences(object, parsed(after))
     .map((difference) => showChange(object, difference, new Masker([])))
