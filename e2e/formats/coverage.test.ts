@@ -1,4 +1,4 @@
-// Finds the stored formats in the source. If this fails, add yours to record/write-samples.ts, opening.test.ts and
+// Finds the stored formats in the source. If this fails, add yours to record/samples.spec.ts, opening.test.ts and
 // docs/formats.md, and run `npm run formats`.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
