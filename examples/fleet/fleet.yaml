@@ -3,7 +3,7 @@ apiVersion: davit.dev/v1
 kind: Fleet
 onFailure: rollback
 stages:
-  - { name: canary, clusters: [sandbox-1], soak: 5s }
+  - { name: canary, clusters: [sandbox-1], soak: 2s }
   - { name: production, clusters: ["sandbox-*"], parallel: 5 }
 addons:
   - addon: metrics-server
