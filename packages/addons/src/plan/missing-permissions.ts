@@ -21,7 +21,19 @@ export async function permissionBlockers(cluster: ClusterAccess, { plan, addon }
   if (!cluster.permissions || !plan.changes) return [];
   const needs = plan.objects.flatMap(({ action, ref }) => VERBS[action].map((verb) => ({ verb, ref })));
   const missing = [...(await missingAmong(cluster, needs)), ...(addon ? await missingToManage(cluster, addon) : [])];
-  return [...new Set(missing)].sort().map((permission) => ({ message: `You may not ${permission}.` }));
+  return [...verbsByTarget(missing)].map(([target, verbs]) => ({
+    message: `You may not ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(verbs)} ${target}.`,
+  }));
+}
+
+function verbsByTarget(permissions: string[]): Map<string, string[]> {
+  const grouped = new Map<string, string[]>();
+  for (const permission of [...new Set(permissions)].sort()) {
+    const [verb = '', ...words] = permission.split(' ');
+    const target = words.join(' ');
+    grouped.set(target, [...(grouped.get(target) ?? []), verb]);
+  }
+  return grouped;
 }
 
 export async function assertMaySetRepair(cluster: ClusterAccess, name: string, repair: boolean): Promise<void> {
