@@ -6,6 +6,7 @@ import { certManager } from './pairs/cert-manager.js';
 import { manyAddons } from './pairs/many-addons.js';
 import { minikube } from './pairs/minikube.js';
 import { smallObjects } from './pairs/small-objects.js';
+import { scaleBenchmarks } from './scale/index.js';
 import { onFreshCluster, stageOn } from './stage.js';
 
 /** The real minikube runs only inside the harness that comes with the corpus, which gives it a network of its own. */
@@ -32,6 +33,7 @@ const benchmarks = {
   'cert-manager': () => onFreshCluster(certManager),
   'small-objects': () => onFreshCluster(smallObjects),
   'many-addons': manyAddons,
+  ...scaleBenchmarks,
 };
 
 if (process.env.BENCH_IN_HARNESS) {

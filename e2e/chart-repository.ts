@@ -1,8 +1,5 @@
 import { execFile } from 'node:child_process';
-import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
-import { createServer } from 'node:http';
-import { createServer as createTlsServer } from 'node:https';
 import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import { program, scratchFolder } from '@davit/testbed';
@@ -24,18 +21,6 @@ data:
   greeting: {{ .Values.greeting | quote }}
   version: {{ .Chart.Version | quote }}
 `,
-  };
-}
-
-/** Answers on loopback until it is disposed of. */
-export async function listen(handler, tls?) {
-  const server = (tls ? createTlsServer(tls, handler) : createServer(handler)).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const host = `127.0.0.1:${server.address().port}`;
-  return {
-    host,
-    url: `${tls ? 'https' : 'http'}://${host}`,
-    [Symbol.dispose]: () => server.close().closeAllConnections(),
   };
 }
 

@@ -6,6 +6,7 @@ import {
   OLDEST_KUBERNETES,
   program,
   S3_PACKAGES,
+  SHELL_PACKAGES,
   TOFU_PACKAGES,
 } from '@davit/testbed';
 
@@ -13,6 +14,6 @@ import {
 export default async function fetchPrograms() {
   for (const name of ['etcd', 'kube-apiserver', 'kubectl', 'helm', 'kustomize']) await program(name);
   const oldest = kubernetesPackages(OLDEST_KUBERNETES);
-  for (const packages of [TOFU_PACKAGES, DISCOVERY_PACKAGES, S3_PACKAGES, HELM_3_PACKAGES, oldest])
+  for (const packages of [TOFU_PACKAGES, DISCOVERY_PACKAGES, S3_PACKAGES, SHELL_PACKAGES, HELM_3_PACKAGES, oldest])
     await condaEnvironment(packages);
 }

@@ -11,7 +11,8 @@ oidc:
   clientId: davit
   # A Secret with the key "client-secret". Leave it empty for a public client.
   existingSecret: ""
-  scopes: openid email groups offline_access
+  # Empty asks for openid and email, and for groups and offline_access where the provider has them.
+  scopes: ""
   # Give these four the values that your API servers have, so that the same bindings apply.
   usernameClaim: email
   usernamePrefix: ""

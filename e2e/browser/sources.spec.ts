@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { davitFor, scratchFolder } from '@davit/testbed';
+import { davitFor, listen, scratchFolder } from '@davit/testbed';
 import { expect } from '@playwright/test';
 import { strFromU8, unzipSync } from 'fflate';
-import { chartRepository, greeterFiles, listen } from '../chart-repository.ts';
+import { chartRepository, greeterFiles } from '../chart-repository.ts';
 import { test } from './fixtures.ts';
 
 const schema = JSON.stringify({

@@ -1,6 +1,5 @@
-import { scratchFolder } from '@davit/testbed';
+import { listen, scratchFolder } from '@davit/testbed';
 import { expect } from '@playwright/test';
-import { listen } from '../chart-repository.ts';
 import { startProvider } from '../cli/team-provider.ts';
 import { Dashboard } from './dashboard.ts';
 import { test } from './fixtures.ts';

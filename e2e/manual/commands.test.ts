@@ -1,9 +1,8 @@
 // Runs the commands of the README and the manual as they are written. docs/cli.md holds every example of the help.
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { scratchFolder } from '@davit/testbed';
+import { listen, scratchFolder } from '@davit/testbed';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { listen } from '../chart-repository.ts';
 import { blocksOf, PAGES, textOf } from './pages.ts';
 import { stageHand } from './scenes.ts';
 import { openTerminal } from './terminal.ts';

@@ -2,10 +2,10 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { manifestText, sample, scratchFolder, startFaultProxy, startTestCluster } from '@davit/testbed';
+import { listen, manifestText, sample, scratchFolder, startFaultProxy, startTestCluster } from '@davit/testbed';
 import { expect, onTestFinished, test } from 'vitest';
 import manifest from '../../../package.json' with { type: 'json' };
-import { chartRepository, greeterFiles, helm, listen } from '../../chart-repository.ts';
+import { chartRepository, greeterFiles, helm } from '../../chart-repository.ts';
 import { caller } from '../../cli/team-bench.ts';
 import { signIn } from '../../cli/team-provider.ts';
 import { served, workbench } from '../../cli/workbench.ts';

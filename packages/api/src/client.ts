@@ -6,6 +6,7 @@ export { isRecord } from './fields.ts';
 export { MASK } from './mask.ts';
 export { DavitError, messageOf } from './problem.ts';
 export { EVENTS_PATH } from './routes.ts';
+export { shellWords } from './shell-words.ts';
 
 /** Only a team server has these. */
 export const SIGN_IN_PATH = '/auth/sign-in';

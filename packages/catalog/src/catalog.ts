@@ -12,8 +12,9 @@ import { manifestAddon } from './manifest-addon.ts';
 import { isMinikube } from './minikube/index.ts';
 import type { LoadedAddon, Source, SourceAddon, Target, Workshop } from './source.ts';
 import { builtinSource } from './sources/builtin-source.ts';
+import { copyOf, isLocal } from './sources/copied-source.ts';
 import { findAddon, splitReference } from './sources/find-addon.ts';
-import { copyOf, isLocal, openSource } from './sources/open-source.ts';
+import { openSource } from './sources/open-source.ts';
 
 // The CLI's bundle keeps this folder beside its own, too.
 const BUILTIN_FOLDER = fileURLToPath(new URL('../addons', import.meta.url));

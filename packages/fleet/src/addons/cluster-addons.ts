@@ -7,7 +7,7 @@ import {
   isEnabled,
   logOf,
 } from '@davit/addons';
-import { type AddonActivity, type AddonSummary, type Cluster, DavitError, type LogRequest } from '@davit/api';
+import { type AddonActivity, DavitError, type LogRequest } from '@davit/api';
 import { hasStatus } from '@davit/kube';
 import type { ClusterSite } from '../clusters/cluster-site.ts';
 import { MinikubeAddons } from '../minikube/minikube-addons.ts';
@@ -74,14 +74,6 @@ export class ClusterAddons {
       },
       onError,
     });
-  }
-
-  get counts(): Cluster['addons'] {
-    return this.feed.counts;
-  }
-
-  summary(name: string): Promise<AddonSummary | undefined> {
-    return this.listing.summary(name);
   }
 
   async activity(name: string): Promise<AddonActivity> {
