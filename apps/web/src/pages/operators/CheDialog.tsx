@@ -1,4 +1,5 @@
 import type { CheInstance } from '@davit/api';
+import { shellWords } from '@davit/api/client';
 import { useMutation } from '@tanstack/react-query';
 import { api } from '../../data/api.ts';
 import { refresh } from '../../data/cache.ts';
@@ -52,7 +53,7 @@ export function CheDialog({ cluster, change, instances, onClose }: CheDialogProp
             ))}
           </ul>
         )}
-        <CommandLine command={`davit che ${command} --context '${cluster.replaceAll("'", `'\\''`)}'`} />
+        <CommandLine command={`davit che ${command} --context ${shellWords([cluster])}`} />
         {field}
         <ErrorNotice title="Not changed" error={error} />
         <Button
