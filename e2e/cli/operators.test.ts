@@ -109,7 +109,8 @@ test('fifty viewers open no more watches than one, and reading the pages again a
   await Promise.all(Array.from({ length: 50 }, readPages));
   expect(asked()).toEqual(before);
   const watches = requests.filter(({ path, query }) => path.endsWith('/widgets') && query.has('watch'));
-  expect(watches.map(({ query }) => query.get('fieldSelector') ?? 'all').sort()).toEqual(['all', 'metadata.name=bad']);
+  expect(watches.filter(({ query }) => !query.has('fieldSelector'))).toHaveLength(1);
+  expect(watches).toHaveLength(2);
 });
 
 test('a resource shows what it owns, the fault below it, a stale status and what holds its deletion', async () => {

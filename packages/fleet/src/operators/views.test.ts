@@ -29,7 +29,7 @@ test('a read tells whether it only answers a roll call', async () => {
   vi.useFakeTimers();
   const answers = [];
   const read = () => views.read(['widgets'], 0, async (view) => answers.push(view.isRollCall()));
-  const views = new Views({}, read);
+  const views = new Views({}, () => void read());
   await read();
   await vi.advanceTimersByTimeAsync(70_000);
   await read();
