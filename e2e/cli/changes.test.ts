@@ -39,6 +39,14 @@ describe.concurrent('changing an addon', () => {
     ]);
   });
 
+  test('an addon whose inventory would outgrow etcd is blocked before anything is applied', async () => {
+    const objects = Array.from({ length: 2500 }, (_, index) => sample.configMap(`${'long'.repeat(60)}-${index}`));
+    expect(await plan('enable', addonFolder('vast', objects), '--yes')).toMatchObject({
+      status: 1,
+      blockers: [{ message: expect.stringContaining('Split it') }],
+    });
+  });
+
   test('an upgrade with an invalid object deletes nothing, whether or not the plan can see it', async () => {
     await enable(addonFolder('careful', [sample.configMap('careful-old')]));
     const seen = await davit.run([

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { addonFolder, davitFor, sample, startTestCluster } from '@davit/testbed';
+import { expect, onTestFinished, test } from 'vitest';
 import {
   aliases,
   capped,
@@ -34,4 +35,19 @@ test('one document of 2.9 million values is read within 512 MB of heap', { timeo
     'big',
   );
   expect(status, stderr.slice(0, 500)).toBe(0);
+});
+
+test('an addon with nearly as many objects as its record holds is enabled and disabled', {
+  timeout: 600_000,
+}, async () => {
+  const cluster = await startTestCluster();
+  onTestFinished(cluster.stop);
+  const davit = davitFor(cluster.kubeconfig);
+  const objects = Array.from({ length: 6000 }, (_, index) => sample.configMap(`default/c-${index}`));
+  const count = async () =>
+    (await cluster.kubectl(['get', 'cm', '-l', 'davit.dev/managed', '-o', 'name'])).split('\n').length - 1;
+  await davit.succeed(['addons', 'enable', addonFolder('vast', objects), '--yes', '--no-wait']);
+  expect(await count()).toBe(6000);
+  await davit.succeed(['addons', 'disable', 'vast', '--yes']);
+  expect(await count()).toBe(0);
 });

@@ -18,6 +18,7 @@ import { planReceipt } from './plan-receipt.ts';
 import { planRevision, withCurrentDefinitions } from './plan-revision.ts';
 import { planSwitches } from './plan-switches.ts';
 import { checkPrerequisites } from './prerequisites.ts';
+import { fitsInRecord } from './record-size.ts';
 import type { Intent, Placement } from './relations.ts';
 
 /** One addon's part of a plan, with all that approving it needs. Only `plan` may be shown. */
@@ -100,6 +101,10 @@ async function planWork(planning: Planning, draft: Draft, subject: Subject): Pro
   const digest = revision && revisionDigest(revision);
   const isSettled = addon ? progressOf(addon).phase === 'Succeeded' && addon.operation.revision === digest : !revision;
 
+  if (revision && !fitsInRecord([...revision.objects.map(refOf), ...status.inventory, ...status.kept])) {
+    draft.block(`${name} has more objects than one Addon resource can list. Split it into several addons.`);
+    return { due: true };
+  }
   if (revision) {
     const hasReceipt = record !== undefined && record.standing !== 'none';
     await Promise.all([
