@@ -111,10 +111,6 @@ test('adds an addon from a folder, edits each kind of value, upgrades it, and fo
   await dashboard.expectVerdict('Healthy');
 
   await writeFile(`${folder}/mailer/addon.yaml`, nextDefinition);
-  // The server reuses its reading of a folder for a moment.
-  await expect
-    .poll(async () => (await sandbox.api('getAddon', { cluster: 'sandbox-1', addon: 'mailer' }, {})).availableVersion)
-    .toBe('2.0.0');
   await page.reload();
   await dashboard.button('Upgrade to 2.0.0…').click();
   await expect(page.getByRole('alert')).toContainText('sender is required');

@@ -78,16 +78,17 @@ export class Catalog {
     this.#listing = undefined;
   }
 
-  /** What an installed addon's source has now, as far as is known without a download. */
+  /** What an installed addon's source has now, as far as is known without a download. `lately` allows a second's delay. */
   async offered(
     { name, source, reference, version }: AddonInfo,
     target: Target = {},
+    { lately = false } = {},
   ): Promise<LoadedAddon | undefined> {
     try {
       const channel = parseChannelReference(reference);
       if (channel)
         return isLocal(channel.location) ? (await loadChannelEntry(reference, target)).named(name) : undefined;
-      if (source === 'path') return await this.#offeredAt(reference, name);
+      if (source === 'path') return await this.#offeredAt(reference, name, lately);
       const wanted = splitReference(reference);
       const listed = (await this.list()).find(({ info }) => info.source === source && info.name === wanted.name);
       // Someone who chose a version that is newer than the listed one is offered no step back.
@@ -122,10 +123,10 @@ export class Catalog {
     );
   }
 
-  #offeredAt(path: string, name: string): Promise<LoadedAddon> {
+  #offeredAt(path: string, name: string, lately: boolean): Promise<LoadedAddon> {
     const key = `${name} ${path}`;
     const known = this.#offeredAtPaths.get(key);
-    if (known) return known;
+    if (known && lately) return known;
     const loading = loadPath(this.#workshop, path, name);
     this.#offeredAtPaths.set(key, loading);
     const expire = () => setTimeout(() => this.#offeredAtPaths.delete(key), LISTING_REUSED_MS).unref();

@@ -7,7 +7,7 @@ import {
   progressOf,
 } from '@davit/addons';
 import type { AddonDetail, AddonInfo, AddonSummary } from '@davit/api';
-import type { LoadedAddon, Target } from '@davit/catalog';
+import type { Catalog, LoadedAddon, Target } from '@davit/catalog';
 import type { ClusterSite } from '../clusters/cluster-site.ts';
 import { enabledByMinikube, type MinikubeAddons } from '../minikube/minikube-addons.ts';
 import { entriesOf } from '../queue/entries.ts';
@@ -19,6 +19,8 @@ interface Parts {
   controller: AddonController;
   minikube: MinikubeAddons;
 }
+
+type Reading = Parameters<Catalog['offered']>[2];
 
 interface Entry {
   summary: AddonSummary;
@@ -42,8 +44,9 @@ export class AddonListing {
     return (await this.#entries()).map(({ summary }) => summary);
   }
 
+  /** Asked for on every change in the cluster, so it does not read the addon's folder each time. */
   async summary(name: string): Promise<AddonSummary | undefined> {
-    return (await this.#entry(name))?.summary;
+    return (await this.#entries(name, { lately: true }))[0]?.summary;
   }
 
   async detail(name: string): Promise<AddonDetail> {
@@ -85,7 +88,7 @@ export class AddonListing {
     return (await this.#entries(name))[0];
   }
 
-  async #entries(only?: string): Promise<Entry[]> {
+  async #entries(only?: string, reading?: Reading): Promise<Entry[]> {
     const { monitor, minikube } = this.#parts;
     const [recorded, listed, inProfile, queue] = await Promise.all([
       monitor.names().catch((error: unknown) => minikube.noneIfStopped(error)),
@@ -102,9 +105,12 @@ export class AddonListing {
     const entries = names.map(async (name) => {
       const offers = listed.filter(({ info }) => info.name === name);
       const bare = offers.find(({ info }) => (info.source === 'minikube') === prefersMinikube) ?? offers[0];
-      const entry = await this.#entryFor(recorded.includes(name) ? await monitor.state(name) : undefined, bare, {
-        kubernetesVersion,
-      });
+      const entry = await this.#entryFor(
+        recorded.includes(name) ? await monitor.state(name) : undefined,
+        bare,
+        { kubernetesVersion },
+        reading,
+      );
       if (!entry) return [];
       const isMinikubes = !entry.summary.enabled && inProfile.includes(name);
       const summary = {
@@ -123,6 +129,7 @@ export class AddonListing {
     state: AddonState | undefined,
     bare: LoadedAddon | undefined,
     target: Target,
+    reading: Reading,
   ): Promise<Entry | undefined> {
     if (!state) return bare && { summary: availableSummary(bare.info), info: bare.info };
     const installed = bare && !isEnabled(state.addon) ? undefined : state.revision?.info;
@@ -132,7 +139,7 @@ export class AddonListing {
       ? bare
       : isBusy
         ? undefined
-        : await this.#surroundings.catalog.offered(installed, target);
+        : await this.#surroundings.catalog.offered(installed, target, reading);
     const summary = recordedSummary(state, offered, this.#parts.controller.noteOn(state.addon));
     const info = infoOf(state, offered);
     // Saving the settings renders what the source has now, so the form has to ask for that version's values.
