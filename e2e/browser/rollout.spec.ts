@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startSandbox } from '@davit/sandbox';
 import { addonFolder, kubectlFor, manifestText, sample, scratchFolder } from '@davit/testbed';
@@ -6,7 +6,11 @@ import { expect } from '@playwright/test';
 import { Dashboard } from './dashboard.ts';
 import { test } from './fixtures.ts';
 
-test('an upgrade rolls over three clusters, and a broken one stops at the canary', async ({ page, ownServer }) => {
+test('an upgrade rolls over three clusters, and a broken one stops at the canary', async ({
+  page,
+  ownServer,
+  expectedErrors,
+}) => {
   test.setTimeout(400_000);
   const sandbox = await startSandbox({ directory: scratchFolder(), clusters: 3, disposable: true });
   await using _stop = { [Symbol.asyncDispose]: () => sandbox.stop() };
@@ -60,6 +64,28 @@ test('an upgrade rolls over three clusters, and a broken one stops at the canary
 
   await dashboard.link('Compare').click();
   await expect(dashboard.region('Manifests')).toContainText('0 different, 1 the same');
+
+  await page.goto(`${server.origin}/rollouts/file`);
+  const editor = page.getByRole('textbox', { name: 'fleet.yaml' });
+  await expect(editor).toContainText(folder);
+  const saving = page.waitForEvent('download');
+  await dashboard.button('Download').click();
+  const exported = readFileSync(await (await saving).path(), 'utf8');
+  expectedErrors.push(/status of 400/);
+  const retype = async (text) => {
+    await editor.press('ControlOrMeta+a');
+    await editor.press('Delete');
+    await page.keyboard.insertText(text);
+  };
+  await retype(exported.replace(folder, './web'));
+  await dashboard.button('Review the rollout').click();
+  await expect(page.getByRole('alert')).toContainText(/fleet\.yaml:\d+.*a relative path needs/);
+  await retype(exported.replace(/^addons:.*/ms, 'addons: []'));
+  await page.getByLabel('Disable the addons that the file leaves out').check();
+  await dashboard.button('Review the rollout').click();
+  await expect(page.getByRole('heading', { name: 'The same on sandbox-1, sandbox-2 and sandbox-3' })).toBeVisible();
+  await expect(dashboard.button('Disable web')).toBeEnabled();
+
   await page.goto(`${server.origin}/upgrade-check?version=1.90`);
   await expect(dashboard.region('web 2.0.0 on sandbox-1')).toContainText('No available version mends that.');
   await dashboard.expectAccessible();

@@ -1,15 +1,10 @@
+import { DURATION, millisecondsOf } from '@davit/api';
 import { InvalidArgumentError } from 'commander';
 
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
-
-/** `90s`, `6m` or `1h30m`, in milliseconds. */
+/** In milliseconds. */
 export function duration(text: string): number {
-  if (!/^(\d+(\.\d+)?(ms|s|m|h))+$/.test(text))
-    throw new InvalidArgumentError('Give a duration with its unit, such as 90s or 6m.');
-  return [...text.matchAll(/([\d.]+)(ms|s|m|h)/g)].reduce(
-    (sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit] ?? 0),
-    0,
-  );
+  if (!DURATION.test(text)) throw new InvalidArgumentError('Give a duration with its unit, such as 90s or 6m.');
+  return millisecondsOf(text);
 }
 
 export function wholeNumber(least: number, most: number): (text: string) => number {

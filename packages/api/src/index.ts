@@ -2,6 +2,7 @@ export * from './activity.ts';
 export * from './addon.ts';
 export * from './cluster.ts';
 export * from './contracts.ts';
+export * from './duration.ts';
 export * from './events.ts';
 export * from './fields.ts';
 export * from './mask.ts';

@@ -4,7 +4,6 @@ import { Consents, DavitError, type Rollout, type Steering } from '@davit/api';
 import { faultOf, type Proposal, Rollouts, readFleetFile } from '@davit/fleet/rollouts';
 import type { Command } from 'commander';
 import { EXIT } from '../exit-status.ts';
-import { duration } from '../flag-values.ts';
 import { readInput } from '../input-file.ts';
 import { Invocation } from '../invocation.ts';
 import { ask, canAsk, print, printError, printProgress, toned } from '../output/terminal.ts';
@@ -40,7 +39,7 @@ export async function apply(command: Command): Promise<void> {
   const { file, prune, rollbackOnFailure, timeout } = command.opts<ApplyFlags>();
   const { text, label } = await readInput(file);
   const folder = dirname(resolve(file));
-  const request = await readFleetFile(text, label, { folder, env: process.env, milliseconds: duration });
+  const request = await readFleetFile(text, label, { folder, env: process.env });
   Object.assign(request, { prune, consents: Consents.parse(command.opts()) });
   if (rollbackOnFailure) request.onFailure = 'rollback';
   if (timeout !== undefined) request.timeoutSeconds = timeout / 1000;

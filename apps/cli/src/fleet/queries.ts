@@ -1,13 +1,4 @@
-import { DavitError, MASK } from '@davit/api';
-import {
-  checkUpgrade,
-  compareAddon,
-  exportFleet,
-  fleetJsonSchema,
-  Rollouts,
-  readInstalled,
-} from '@davit/fleet/rollouts';
-import { toYaml } from '@davit/manifest';
+import { checkUpgrade, compareAddon, exportFleet, fleetJsonSchema, Rollouts } from '@davit/fleet/rollouts';
 import type { Command } from 'commander';
 import { EXIT } from '../exit-status.ts';
 import { Invocation } from '../invocation.ts';
@@ -27,14 +18,9 @@ async function chosenClusters({ fleet, options }: Invocation) {
 
 export function exportFile(command: Command): Promise<void> {
   return Invocation.run(command, async (invocation) => {
-    const { installed, unread } = await readInstalled(await chosenClusters(invocation));
-    for (const { cluster, message } of unread) printProgress(`warning: ${cluster} is left out. ${message}`);
-    if (installed.length === 0) throw new DavitError('unreachable', 'No cluster could be read.');
-    const { file, warnings } = exportFleet(installed, process.cwd());
-    if (JSON.stringify(file).includes(MASK))
-      warnings.push('A masked value keeps what a cluster has stored. For a new cluster, replace it with valuesFrom.');
+    const { file, yaml, warnings } = await exportFleet(await chosenClusters(invocation), process.cwd());
     for (const warning of warnings) printProgress(`warning: ${warning}`);
-    invocation.show(file, () => toYaml(file).trimEnd());
+    invocation.show(file, () => yaml.trimEnd());
   });
 }
 

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { ErrorNotice, Notice } from '../ui/Notice.tsx';
+import { saveFile } from './save-file.ts';
 
 interface DownloadDialogProps {
   title: string;
@@ -14,19 +15,11 @@ interface DownloadDialogProps {
   children?: ReactNode;
 }
 
-function save(name: string, content: Blob): void {
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(content);
-  link.download = name;
-  link.click();
-  URL.revokeObjectURL(link.href);
-}
-
 /** Downloads are the only way in which secret values reach the browser, so each one warns first. */
 export function DownloadDialog({ title, file, content, onClose, children }: DownloadDialogProps) {
   const download = useMutation({
     // The content is not returned, so that its secrets stay in no cache.
-    mutationFn: async (read: () => Promise<Blob>) => save(file, await read()),
+    mutationFn: async (read: () => Promise<Blob>) => saveFile(file, await read()),
     onSuccess: onClose,
   });
   return (

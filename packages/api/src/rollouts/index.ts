@@ -20,6 +20,16 @@ export const rolloutContracts = {
     input: z.object({ kubernetesVersion: z.string() }),
     output: UpgradeCheck,
   },
+  exportFleetFile: {
+    summary: 'The Fleet file under which the clusters stay as they are, secret values masked',
+    input: nothing,
+    output: z.object({ yaml: z.string(), warnings: z.array(z.string()) }),
+  },
+  reviewFleetFile: {
+    summary: 'Plan the rollout of a Fleet file; nothing is written',
+    input: z.object({ yaml: z.string(), prune: z.boolean().optional() }),
+    output: FleetReview,
+  },
   createFleetReview: { summary: 'Plan a rollout; nothing is written', input: RolloutRequest, output: FleetReview },
   getFleetReview: { summary: 'A review made in the last hour', input: nothing, output: FleetReview },
   reviseFleetReview: { summary: 'Plan the same renderings with other consents', input: Consents, output: FleetReview },

@@ -2,6 +2,8 @@ export const rolloutRoutes = {
   getMatrix: { method: 'GET', path: '/fleet/matrix' },
   compareAddon: { method: 'GET', path: '/fleet/comparison' },
   checkUpgrade: { method: 'GET', path: '/fleet/upgrade-check' },
+  exportFleetFile: { method: 'GET', path: '/fleet/file' },
+  reviewFleetFile: { method: 'POST', path: '/fleet/file/reviews' },
   createFleetReview: { method: 'POST', path: '/fleet/reviews' },
   getFleetReview: { method: 'GET', path: '/fleet/reviews/:review' },
   reviseFleetReview: { method: 'POST', path: '/fleet/reviews/:review/revisions' },

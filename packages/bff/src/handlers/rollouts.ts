@@ -1,5 +1,5 @@
 import type { Fleet } from '@davit/fleet';
-import { checkUpgrade, compareAddon, Rollouts, readMatrix } from '@davit/fleet/rollouts';
+import { checkUpgrade, compareAddon, exportFleet, Rollouts, readFleetFile, readMatrix } from '@davit/fleet/rollouts';
 import type { Handlers } from './handler.ts';
 
 const rolloutsOf = (fleet: Fleet) => fleet.services.get(Rollouts);
@@ -10,6 +10,12 @@ export const rolloutHandlers = {
   checkUpgrade: (fleet, _at, { kubernetesVersion }) =>
     checkUpgrade(fleet.catalog, fleet.clusters.all(), kubernetesVersion),
 
+  async exportFleetFile(fleet) {
+    const { yaml, warnings } = await exportFleet(fleet.clusters.all());
+    return { yaml, warnings };
+  },
+  reviewFleetFile: async (fleet, _at, { yaml, prune }) =>
+    (await rolloutsOf(fleet).review({ ...(await readFleetFile(yaml, 'fleet.yaml')), prune })).review,
   createFleetReview: async (fleet, _at, request) => (await rolloutsOf(fleet).review(request)).review,
   getFleetReview: (fleet, at) => rolloutsOf(fleet).proposal(at.review).review,
   reviseFleetReview: async (fleet, at, consents) => (await rolloutsOf(fleet).revise(at.review, consents)).review,

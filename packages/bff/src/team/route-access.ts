@@ -16,6 +16,8 @@ const ACCESS: Partial<Record<RouteName, Access>> = {
   getMatrix: 'users',
   compareAddon: 'users',
   checkUpgrade: 'users',
+  exportFleetFile: 'users',
+  reviewFleetFile: 'users',
   createFleetReview: 'users',
   getFleetReview: 'users',
   reviseFleetReview: 'users',

@@ -1,16 +1,36 @@
 import { isAbsolute, relative, sep } from 'node:path';
-import type { AddonSettings } from '@davit/api';
-import { digestOf, Masker, type Revision } from '@davit/manifest';
+import { type AddonSettings, DavitError, MASK } from '@davit/api';
+import { digestOf, Masker, type Revision, toYaml } from '@davit/manifest';
+import type { ManagedCluster } from '../clusters/managed-cluster.ts';
 import { FLEET_API_VERSION, type FleetFile } from './fleet-format.ts';
-import type { Installed } from './installed.ts';
+import { type Installed, readInstalled } from './installed.ts';
 
 interface Variant {
   clusters: string[];
   settings: AddonSettings;
 }
 
-/** The Fleet file under which the clusters stay as they are. A secret value is a mask, which keeps the stored one. */
-export function exportFleet(installed: Installed[], folder: string): { file: FleetFile; warnings: string[] } {
+interface Exported {
+  file: FleetFile;
+  yaml: string;
+  warnings: string[];
+}
+
+/**
+ * The Fleet file under which the clusters stay as they are. A secret value is a mask, which keeps the stored one.
+ * Paths are relative to `folder`, if there is one.
+ */
+export async function exportFleet(clusters: ManagedCluster[], folder?: string): Promise<Exported> {
+  const { installed, unread } = await readInstalled(clusters);
+  const leftOut = unread.map(({ cluster, message }) => `${cluster} is left out. ${message}`);
+  if (installed.length === 0) throw new DavitError('unreachable', ['No cluster could be read.', ...leftOut].join('\n'));
+  const { file, warnings } = fileFor(installed, folder);
+  if (JSON.stringify(file).includes(MASK))
+    warnings.push('A masked value keeps what a cluster has stored. For a new cluster, replace it with valuesFrom.');
+  return { file, yaml: toYaml(file), warnings: [...leftOut, ...warnings] };
+}
+
+function fileFor(installed: Installed[], folder: string | undefined): Omit<Exported, 'yaml'> {
   const warnings: string[] = [];
   const entries = new Map<string, { addon: string; name?: string; variants: Map<string, Variant> }>();
   for (const { cluster, revisions } of installed) {
@@ -49,8 +69,8 @@ export function exportFleet(installed: Installed[], folder: string): { file: Fle
   return { file: { apiVersion: FLEET_API_VERSION, kind: 'Fleet', stages, addons }, warnings };
 }
 
-function referenceOf({ info: { reference } }: Revision, folder: string): string {
-  if (!isAbsolute(reference)) return reference;
+function referenceOf({ info: { reference } }: Revision, folder: string | undefined): string {
+  if (folder === undefined || !isAbsolute(reference)) return reference;
   const path = relative(folder, reference).replaceAll(sep, '/');
   return /^\.\.($|\/)/.test(path) || isAbsolute(path) ? path : `./${path}`;
 }

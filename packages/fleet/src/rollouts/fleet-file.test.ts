@@ -8,7 +8,7 @@ import { readFleetFile } from './fleet-file.ts';
 import { choicesFor, resolveStages } from './selection.ts';
 
 const folder = scratchFolder({ token: 'from-file\n' });
-const read = (text) => readFleetFile(text, 'f.yaml', { folder, env: { PASSWORD: '007' }, milliseconds: () => 5000 });
+const read = (text) => readFleetFile(text, 'f.yaml', { folder, env: { PASSWORD: '007' } });
 const file = (addons, stages = '[{name: a, clusters: [dev]}]') =>
   `apiVersion: davit.dev/v1\nkind: Fleet\nstages: ${stages}\naddons: ${addons}\n`;
 
@@ -57,4 +57,12 @@ test.each([
   [file('[{addon: x, valuesFrom: [{key: a, file: gone}]}]'), 'gone does not exist'],
 ])('bad input %# is refused with its place and cause', async (text, message) => {
   await expect(read(text)).rejects.toThrow(message);
+});
+
+test.each([
+  ['[{addon: x, valuesFrom: [{key: a, env: HOME}]}]', /f\.yaml:4.*valuesFrom needs/],
+  ['[{addon: x, overrides: [{clusters: [a], valuesFrom: [{key: a, file: /etc/hostname}]}]}]', /valuesFrom needs/],
+  ['[{addon: ./x}]', /a relative path needs/],
+])('text from a page may not hold %s', async (addons, message) => {
+  await expect(readFleetFile(file(addons), 'f.yaml')).rejects.toThrow(message);
 });

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { DavitError, fieldAt, type RolloutRequest, recordAt, stringAt } from '@davit/api';
+import { DavitError, fieldAt, millisecondsOf, type RolloutRequest, recordAt, stringAt } from '@davit/api';
 import { decodeText, type Document, readDocuments } from '@davit/manifest';
 import type { z } from 'zod';
 import { mergeValues } from '../addons/settings.ts';
@@ -8,26 +8,31 @@ import { FLEET_API_VERSION, FleetFile, type Override } from './fleet-format.ts';
 
 type Path = (string | number)[];
 
-interface Reading {
+/** Where a file lies. Text from a page lies nowhere, and may not have the server read its files or environment. */
+interface Whereabouts {
   /** What the file's paths are relative to. */
   folder: string;
   env: Record<string, string | undefined>;
-  milliseconds: (duration: string) => number;
 }
 
 const NOUNS: Record<string, string> = { array: 'list', object: 'mapping', record: 'mapping', int: 'whole number' };
 
 /** The rollout that a Fleet file asks for. The file is the whole truth, so stored settings do not carry over. */
-export async function readFleetFile(text: string, label: string, reading: Reading): Promise<RolloutRequest> {
+export async function readFleetFile(text: string, label: string, where?: Whereabouts): Promise<RolloutRequest> {
   const [document, extra] = readDocuments(text, label, { isText });
   if (!document) throw new DavitError('invalid-input', `${label} is empty. "davit fleet export" writes a Fleet file.`);
   if (extra) throw new DavitError('invalid-input', `${extra.placeOf([])}: a Fleet file holds one document`);
   const { stages, addons, onFailure, timeout } = parse(document);
-  const seconds = (duration: string | undefined) => (duration ? reading.milliseconds(duration) / 1000 : undefined);
+  const seconds = (duration: string | undefined) => (duration ? millisecondsOf(duration) / 1000 : undefined);
+  const whereabouts = (at: Path, needed: string) => {
+    if (where) return where;
+    throw new DavitError('invalid-input', `${document.placeOf(at)}: ${needed} needs "davit fleet apply -f"`);
+  };
   const filled = async <T extends Omit<Override, 'clusters'>>({ valuesFrom = [], values, ...rest }: T, at: Path) => {
     let merged: unknown = values ?? {};
     for (const [index, source] of valuesFrom.entries()) {
-      const value = await valueOf(source, reading, () => document.placeOf([...at, 'valuesFrom', index]));
+      const place = [...at, 'valuesFrom', index];
+      const value = await valueOf(source, whereabouts(place, 'valuesFrom'), () => document.placeOf(place));
       const keys = source.key.split(/(?<!\\)\./).map((key) => key.replaceAll('\\.', '.'));
       merged = mergeValues(
         merged,
@@ -44,7 +49,9 @@ export async function readFleetFile(text: string, label: string, reading: Readin
     addons: await Promise.all(
       addons.map(async ({ addon, overrides = [], ...entry }, index) => ({
         ...(await filled(entry, ['addons', index])),
-        addon: isRelative(addon) ? resolve(reading.folder, addon) : addon,
+        addon: isRelative(addon)
+          ? resolve(whereabouts(['addons', index, 'addon'], 'a relative path').folder, addon)
+          : addon,
         overrides: await Promise.all(overrides.map((each, at) => filled(each, ['addons', index, 'overrides', at]))),
       })),
     ),
@@ -94,14 +101,14 @@ function wordingOf(issue: z.core.$ZodRawIssue): string | undefined {
   return issue.code === 'invalid_type' ? `must be a ${NOUNS[issue.expected] ?? issue.expected}` : undefined;
 }
 
-async function valueOf({ env, file = '' }: { env?: string; file?: string }, reading: Reading, place: () => string) {
+async function valueOf({ env, file = '' }: { env?: string; file?: string }, where: Whereabouts, place: () => string) {
   if (env !== undefined) {
     // CI systems hand a secret that is missing over as an empty variable.
-    const value = stringAt({ ...reading.env }, env);
+    const value = stringAt({ ...where.env }, env);
     if (value) return value;
     throw new DavitError('invalid-input', `${place()}: the environment variable ${env} is not set, or is empty`);
   }
-  const bytes = await readFile(resolve(reading.folder, file)).catch((error: unknown) => {
+  const bytes = await readFile(resolve(where.folder, file)).catch((error: unknown) => {
     const cause =
       fieldAt(error, 'code') === 'ENOENT' ? 'does not exist' : `cannot be read (${stringAt(error, 'code')})`;
     throw new DavitError('invalid-input', `${place()}: ${file} ${cause}`);

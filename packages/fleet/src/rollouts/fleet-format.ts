@@ -1,9 +1,10 @@
+import { DURATION } from '@davit/api';
 import * as z from 'zod';
 
 export const FLEET_API_VERSION = 'davit.dev/v1';
 
 const text = z.string().min(1, 'must not be empty');
-const duration = z.string().regex(/^(\d+(\.\d+)?(ms|s|m|h))+$/, 'must be a duration with its unit, such as 90s or 10m');
+const duration = z.string().regex(DURATION, 'must be a duration with its unit, such as 90s or 10m');
 const clusters = z.array(text).min(1, 'must name a cluster').describe('Context names, or globs with * and ?.');
 
 const ValueSource = z

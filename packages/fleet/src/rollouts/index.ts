@@ -6,7 +6,6 @@ export { faultOf } from './delivery.ts';
 export { exportFleet } from './fleet-export.ts';
 export { readFleetFile } from './fleet-file.ts';
 export { fleetJsonSchema } from './fleet-format.ts';
-export { readInstalled } from './installed.ts';
 export { readMatrix } from './matrix.ts';
 export type { Proposal } from './proposal.ts';
 export { Rollouts } from './rollouts.ts';

@@ -26,12 +26,25 @@ export function FleetReviewPage() {
   );
 }
 
+/** What a Fleet file prunes must not pass for something that is rolled out. */
+function titleOf({ purpose, groups }: FleetReview): string {
+  const addons = groups.flatMap(({ plan }) => plan.addons);
+  const named = (pruned: boolean) =>
+    listed([
+      ...new Set(
+        addons.flatMap(({ name, action }) => ((purpose !== 'rollback' && action === 'disable') === pruned ? name : [])),
+      ),
+    ]);
+  const [wanted, pruned] = [named(false), named(true)];
+  if (!pruned) return `${VERBS[purpose]} ${wanted}`;
+  return wanted ? `${VERBS[purpose]} ${wanted}, and disable ${pruned}` : `Disable ${pruned}`;
+}
+
 function GroupedReview({ review }: { review: FleetReview }) {
   const search = route.useSearch();
   const navigate = route.useNavigate();
   const layout = useDiffLayout(search.diff);
-  const names = [...new Set(review.groups.flatMap(({ plan }) => plan.addons.map(({ name }) => name)))];
-  const title = `${VERBS[review.purpose]} ${listed(names)}`;
+  const title = titleOf(review);
   const total = review.groups.flatMap(({ clusters }) => clusters).length;
   const notes = (list: ClusterNote[]) => list.map(({ cluster, message }) => `${cluster}: ${message}`).join('\n');
   return (

@@ -25,6 +25,9 @@ export function RolloutsPage() {
         <Link to="/upgrade-check" className={buttonClass()}>
           Upgrade check
         </Link>
+        <Link to="/rollouts/file" className={buttonClass()}>
+          Fleet file
+        </Link>
         <Link to="/rollouts/new" className={buttonClass('primary')}>
           New rollout
         </Link>

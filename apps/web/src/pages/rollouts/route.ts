@@ -20,6 +20,11 @@ export const rolloutsRoutes = [
   }),
   createRoute({
     getParentRoute,
+    path: 'rollouts/file',
+    component: lazyRouteComponent(() => import('./FleetFilePage.tsx'), 'FleetFilePage'),
+  }),
+  createRoute({
+    getParentRoute,
     path: 'rollouts/review/$review',
     validateSearch: searchKeys('diff'),
     component: lazyRouteComponent(() => import('./FleetReviewPage.tsx'), 'FleetReviewPage'),

@@ -1,0 +1,76 @@
+import { useQuery } from '@tanstack/react-query';
+import { Download } from 'lucide-react';
+import { useState } from 'react';
+import { Editor } from '../../code/Code.tsx';
+import { api } from '../../data/api.ts';
+import { saveFile } from '../../download/save-file.ts';
+import { BackLink } from '../../ui/BackLink.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { Checkbox } from '../../ui/Checkbox.tsx';
+import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
+import { Panel } from '../../ui/Panel.tsx';
+import { QueryView } from '../../ui/QueryView.tsx';
+import { ExampleRollout } from './ExampleRollout.tsx';
+import { useFleetPlanner } from './rollout-data.ts';
+
+const FILE = 'fleet.yaml';
+
+export function FleetFilePage() {
+  const query = useQuery({
+    queryKey: ['fleet-file'],
+    queryFn: ({ signal }) => api('exportFleetFile', {}, {}, signal),
+    // The editor reads it once, so each visit must start from the clusters as they are then.
+    gcTime: 0,
+  });
+  return (
+    <>
+      <title>Fleet file · Davit</title>
+      <div>
+        <BackLink link={{ to: '/rollouts' }}>Rollouts</BackLink>
+        <h1 className="page-title">Fleet file</h1>
+        <p className="text-muted">
+          Every cluster’s addons as one file for git. Download it, edit it or paste your own. A review comes first.
+        </p>
+      </div>
+      <QueryView query={query} what="the clusters’ addons">
+        {(exported) => <FileForm {...exported} />}
+      </QueryView>
+    </>
+  );
+}
+
+function FileForm({ yaml: initial, warnings }: { yaml: string; warnings: string[] }) {
+  const [yaml, setYaml] = useState(initial);
+  const [prune, setPrune] = useState(false);
+  const planner = useFleetPlanner(() => api('reviewFleetFile', {}, { yaml, prune }));
+  const download = (
+    <Button icon={Download} onClick={() => saveFile(FILE, new Blob([yaml], { type: 'application/yaml' }))}>
+      Download
+    </Button>
+  );
+  return (
+    <>
+      {warnings.length > 0 && <Notice tone="warn">{warnings.join('\n')}</Notice>}
+      {/^addons: \[\]$/m.test(yaml) && (
+        <Notice tone="info" action={<ExampleRollout />}>
+          No addon is enabled yet, so the file lists none.
+        </Notice>
+      )}
+      <Panel title={FILE} aside={download}>
+        <Editor label={FILE} initial={initial} findings={undefined} onChange={setYaml} />
+      </Panel>
+      <div className="flex flex-col items-start gap-3">
+        <Checkbox
+          label="Disable the addons that the file leaves out"
+          description="Otherwise they stay as they are."
+          checked={prune}
+          onChange={setPrune}
+        />
+        <ErrorNotice title="Could not plan the rollout" error={planner.error} />
+        <Button variant="primary" busy={planner.isPending} onClick={() => planner.mutate(undefined)}>
+          Review the rollout
+        </Button>
+      </div>
+    </>
+  );
+}
