@@ -95,8 +95,9 @@ export class Transport {
 
   #inTurn<T>(work: () => Promise<T>): Promise<T> {
     const limit = this.#limit;
-    if (limit.concurrency < CONNECTIONS && limit.activeCount + limit.pendingCount >= limit.concurrency) {
-      this.#widening ??= setTimeout(() => {
+    const mustWait = limit.activeCount + limit.pendingCount >= limit.concurrency;
+    if (mustWait && limit.concurrency < CONNECTIONS && !this.#widening) {
+      this.#widening = setTimeout(() => {
         this.#widening = undefined;
         if (limit.pendingCount > 0) limit.concurrency = CONNECTIONS;
       }, WIDEN_AFTER_MS).unref();

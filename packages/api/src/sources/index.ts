@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { CarriedFile } from '../workspaces/index.ts';
 
 export const SourceKind = z.enum(['folder', 'url', 'git', 'helm', 'channel', 'minikube']);

@@ -2,7 +2,7 @@ import { DavitError, messageOf } from '@davit/api';
 import { isLoopback, outboundFetch } from '@davit/kube';
 import { createRemoteJWKSet, customFetch, jwtVerify } from 'jose';
 import * as oidc from 'openid-client';
-import { z } from 'zod';
+import * as z from 'zod';
 import { clientAuthentication, scopesFor } from './dialect.ts';
 
 export interface ProviderSettings {

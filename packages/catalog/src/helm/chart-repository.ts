@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DavitError } from '@davit/api';
 import semver from 'semver';
-import { z } from 'zod';
+import * as z from 'zod';
 import { sha256 } from '../addon-files.ts';
 import { cachePath, readCached, writeCached } from '../cache.ts';
 import { verify } from '../download.ts';

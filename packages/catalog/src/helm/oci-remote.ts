@@ -3,7 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DavitError } from '@davit/api';
 import { isLoopback } from '@davit/kube';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readBytes, sha256 } from '../addon-files.ts';
 import { cachePath, readCached, writeCached } from '../cache.ts';
 import { inPrivateFolder, runProgram } from '../run-program.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { AddonInfo, type SourceSettings } from '@davit/api';
 import { decodeText } from '@davit/manifest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ARCHIVE_FILE, isArchive } from '../../../archive.ts';
 import { readCached, writeCached } from '../../../cache.ts';
 import { channelSource, isBucketLocation, isChannel, loadChannelEntry } from '../../../channels/index.ts';
