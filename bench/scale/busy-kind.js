@@ -7,7 +7,8 @@ import { sampleMemory, withServer } from './server.js';
 import { load, profileFor, tabMemory, takeLongestTask } from './tab.js';
 import { churn, FIRST_ROW, ON_SCREEN } from './widgets.js';
 
-const WARM_UP_SECONDS = 15;
+/** Until about then the heap grows by the code that V8 compiles. */
+const WARM_UP_SECONDS = 45;
 const SECONDS = Number(process.env.BENCH_SECONDS ?? 60);
 
 export async function busyKind(stage, browser, widgets) {

@@ -4,6 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { scratchFolder } from '@davit/testbed';
 import { compare } from '../compare.js';
+import { report } from './report.js';
 import { settled, withServer } from './server.js';
 import { load, profileFor } from './tab.js';
 
@@ -51,6 +52,9 @@ export async function manyContexts(stage, browser, size) {
     peer: fromLaunch(one),
     davit: fromLaunch(many),
   });
+  const began = Date.now();
+  const allRead = await withServer(many, (server) => settled(server, size * 0.8).then(Date.now));
+  report(`${work}: from the start until every live one is read`, `${((allRead - began) / 1000).toFixed(2)} s`);
   await profile.close();
   for (const listener of dead) listener.close();
 }
