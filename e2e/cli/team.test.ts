@@ -168,7 +168,7 @@ describe("two replicas under the chart's ServiceAccount", () => {
 
   test('a viewer changes nothing, and is told which permission is missing', async () => {
     const disabling = await vera('createPlan', {}, { action: 'disable', names: ['till'] });
-    expect(blockersOf(disabling)).toContain('You may not delete deployments.apps in the namespace shop.');
+    expect(blockersOf(disabling)).toContain('You may not delete or patch deployments.apps in the namespace shop.');
     await expect(approve(vera, disabling)).rejects.toThrow('409 You may not');
     await expect(approve(vera, await vera('createPlan', {}, { action: 'forget', names: ['till'] }))).rejects.toThrow(
       'You may not patch',
