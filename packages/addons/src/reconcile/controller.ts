@@ -41,6 +41,7 @@ interface ControllerOptions {
   onlyOperations?: boolean;
   /** A team server: it starts its users' operations at once, and has no rights of its own for anyone else's. */
   onlyAsApprover?: boolean;
+  /** Told when a note changes, and when work ends. */
   onNote: (name: string) => void;
   onError: (name: string, error: unknown) => void;
 }
@@ -66,6 +67,10 @@ export class AddonController {
 
   notice(name: string): void {
     this.#queue.add(name, OBSERVE_AFTER_MS);
+  }
+
+  isWorkingOn(name: string): boolean {
+    return this.#work.has(name);
   }
 
   noteOn({ name, operation }: Addon): LocalNote | undefined {
@@ -188,6 +193,7 @@ export class AddonController {
     const done = run().finally(() => {
       if (this.#work.get(name)?.stop === stop) this.#work.delete(name);
       this.notice(name);
+      this.#options.onNote(name);
     });
     this.#work.set(name, { operation, stop, done });
   }

@@ -68,6 +68,7 @@ export class ClusterAddons {
       resident,
       publish,
       summaryOf: (name) => this.listing.summary(name),
+      isBusy: (name) => this.controller.isWorkingOn(name),
       onPublished: async (name) => {
         onCounts();
         if (name) await this.minikube.notice(name);

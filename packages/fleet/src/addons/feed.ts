@@ -3,10 +3,13 @@ import { WorkQueue } from '@davit/reconciler';
 import type { Surroundings } from '../surroundings.ts';
 
 const PUBLISH_AFTER_MS = 50;
+/** Reading an addon's state competes with applying it, and most operations are over by then. */
+const WHILE_BUSY_MS = 300;
 
 interface FeedOptions extends Pick<Surroundings, 'resident' | 'publish'> {
   cluster: string;
   summaryOf: (name: string) => Promise<AddonSummary | undefined>;
+  isBusy: (name: string) => boolean;
   onPublished: (name?: string) => void | Promise<void>;
   onError: (name: string, error: unknown) => void;
 }
@@ -54,7 +57,8 @@ export class AddonFeed {
 
   announce(name: string): void {
     for (const listener of this.#listeners) listener(name);
-    if (this.#options.resident) this.#publishing.add(name, PUBLISH_AFTER_MS);
+    const { resident, isBusy } = this.#options;
+    if (resident) this.#publishing.add(name, isBusy(name) ? WHILE_BUSY_MS : PUBLISH_AFTER_MS);
   }
 
   close(): void {
