@@ -23,7 +23,7 @@ interface Answer {
   metadataOnly?: boolean;
 }
 
-interface WriteOptions extends Answer, Pick<KubeRequest, 'signal' | 'onWarning'> {
+interface WriteOptions extends Answer, Pick<KubeRequest, 'signal' | 'onWarning' | 'urgent'> {
   manager?: string;
   dryRun?: boolean;
   subresource?: string;
@@ -184,11 +184,11 @@ export class KubeClient {
   async #write(
     target: Parameters<KubeClient['pathOf']>[0],
     request: Omit<KubeRequest, 'path'>,
-    { manager = 'davit', dryRun, subresource, signal, onWarning, ...answer }: WriteOptions,
+    { manager = 'davit', dryRun, subresource, signal, onWarning, urgent, ...answer }: WriteOptions,
   ): Promise<KubeObject> {
     const path = (await this.pathOf(target)) + (subresource ? `/${subresource}` : '');
     const query = { ...request.query, fieldManager: manager, dryRun: dryRun ? 'All' : undefined };
     const accept = acceptFor(answer);
-    return (await this.transport.json({ ...request, path, query, accept, signal, onWarning })) as KubeObject;
+    return (await this.transport.json({ ...request, path, query, accept, signal, onWarning, urgent })) as KubeObject;
   }
 }

@@ -21,6 +21,8 @@ export interface KubeRequest {
   timeoutMs?: number;
   /** Checked again when the request's turn comes, so that nothing is sent after an abort. */
   signal?: AbortSignal;
+  /** Does not wait its turn behind other requests, of which there may be thousands. */
+  urgent?: boolean;
   /** Receives the server's warnings, such as deprecations. */
   onWarning?: (text: string) => void;
 }
@@ -56,10 +58,11 @@ export class Transport {
 
   async text(request: KubeRequest): Promise<string> {
     const isHarmless = request.method === undefined || request.query?.dryRun !== undefined;
+    const exchange = async () => this.#read(await this.stream(request));
     let renewed = false;
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.#inTurn(async () => this.#read(await this.stream(request)));
+        return await (request.urgent ? exchange() : this.#inTurn(exchange));
       } catch (error) {
         if (!(error instanceof KubeError)) throw error;
         if (error.status === 401 && error.reason !== 'CredentialPlugin' && !renewed) {

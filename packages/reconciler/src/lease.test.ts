@@ -14,6 +14,7 @@ async function leaseBehindProxy(name) {
   const client = new KubeClient({ name, server, cluster: { server }, user: {} });
   return {
     proxy,
+    client,
     lease: () => new Lease(client, 'default', name),
     live: (method = 'GET') => proxy.direct(method, `/apis/coordination.k8s.io/v1/namespaces/default/leases/${name}`),
     [Symbol.dispose]() {
@@ -66,4 +67,16 @@ test.concurrent('a holder that is cut off stops while the Lease still is its own
   bench.proxy.intercept = ({ method }) => (method === 'PATCH' ? new Promise(() => {}) : undefined);
   const work = async (held) => [await untilAborted(held), await bench.live()];
   expect(await bench.lease().hold(work, { signal })).toMatchObject([expect.any(LeaseLost), { kind: 'Lease' }]);
+});
+
+test.concurrent('it is renewed while the requests of its work fill the pool', async ({ expect }) => {
+  using bench = await leaseBehindProxy('crowded');
+  bench.proxy.intercept = ({ path }) => (path === '/version' ? new Promise(() => {}) : undefined);
+  await bench.lease().hold(
+    async () => {
+      for (let request = 0; request < 100; request++) bench.client.serverVersion().catch(() => {});
+      await expect.poll(() => bench.proxy.writes.map(({ method }) => method), { timeout: 30_000 }).toContain('PATCH');
+    },
+    { signal },
+  );
 });

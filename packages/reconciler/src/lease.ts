@@ -72,7 +72,7 @@ export class Lease {
       { op: 'test', path: '/spec/holderIdentity', value: identity },
       { op: 'replace', path: '/spec/renewTime', value: microTime() },
     ];
-    return this.#client.patch(this.#ref, 'json', change, { signal });
+    return this.#client.patch(this.#ref, 'json', change, { signal, urgent: true });
   }
 
   /** Takes over by deleting and creating, so that the UID tells one holder's Lease from the next. */
