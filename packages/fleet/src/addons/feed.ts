@@ -4,7 +4,7 @@ import type { Surroundings } from '../surroundings.ts';
 
 const PUBLISH_AFTER_MS = 50;
 /** Reading an addon's state competes with applying it, and most operations are over by then. */
-const WHILE_BUSY_MS = 300;
+const WHILE_BUSY_MS = 250;
 
 interface FeedOptions extends Pick<Surroundings, 'resident' | 'publish'> {
   cluster: string;
@@ -19,6 +19,7 @@ export class AddonFeed {
   readonly #options: FeedOptions;
   readonly #listeners = new Set<(name: string) => void>();
   readonly #publishing: WorkQueue;
+  readonly #heldUntil = new Map<string, number>();
   #published: Map<string, AddonSummary> | undefined;
 
   constructor(options: FeedOptions) {
@@ -57,8 +58,7 @@ export class AddonFeed {
 
   announce(name: string): void {
     for (const listener of this.#listeners) listener(name);
-    const { resident, isBusy } = this.#options;
-    if (resident) this.#publishing.add(name, isBusy(name) ? WHILE_BUSY_MS : PUBLISH_AFTER_MS);
+    if (this.#options.resident) this.#publishing.add(name, PUBLISH_AFTER_MS);
   }
 
   close(): void {
@@ -66,7 +66,13 @@ export class AddonFeed {
   }
 
   async #publish(name: string): Promise<void> {
-    const { cluster, summaryOf, publish, onPublished } = this.#options;
+    const { cluster, isBusy, summaryOf, publish, onPublished } = this.#options;
+    const due = this.#heldUntil.get(name) ?? performance.now() + WHILE_BUSY_MS;
+    if (isBusy(name) && performance.now() < due) {
+      this.#heldUntil.set(name, due);
+      return this.#publishing.add(name, due - performance.now());
+    }
+    this.#heldUntil.delete(name);
     const addon = await summaryOf(name);
     this.#published ??= new Map();
     if (addon) this.#published.set(name, addon);
