@@ -34,7 +34,8 @@ test('a viewer signs in to a team server, lands on the link, may change nothing,
   await ownServer(scratchFolder(), flags, Number(port), provider.env);
   const dashboard = new Dashboard(page, origin);
 
-  await dashboard.open('addons?q=metrics-server');
+  // No other test enables it: a viewer cannot plan over a stored revision that they may not read.
+  await dashboard.open('addons?q=amd-gpu-device-plugin');
   await expect(page.getByRole('heading', { name: 'Sign in to Davit' })).toBeVisible();
   await dashboard.expectAccessible();
   await dashboard.link('Sign in').click();
@@ -42,15 +43,15 @@ test('a viewer signs in to a team server, lands on the link, may change nothing,
   await page.getByPlaceholder('and password').fill('any');
   await dashboard.button('Sign-in').click();
   await dashboard.button('Continue').click();
-  await expect(page.getByRole('searchbox')).toHaveValue('metrics-server');
+  await expect(page.getByRole('searchbox')).toHaveValue('amd-gpu-device-plugin');
   await expect(page.getByRole('navigation', { name: 'Sections' }).getByRole('link')).toHaveText([
     'Clusters',
     'Rollouts',
   ]);
 
-  await dashboard.switch('metrics-server').click();
+  await dashboard.switch('amd-gpu-device-plugin').click();
   await expect(dashboard.list('Blocked')).toContainText('You may not');
-  await expect(dashboard.button('Enable metrics-server on sandbox-1')).toBeDisabled();
+  await expect(dashboard.button('Enable amd-gpu-device-plugin on sandbox-1')).toBeDisabled();
 
   await dashboard.button('vera@example.com').click();
   await expect(page.getByRole('dialog')).toContainText('viewers');
