@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { Script } from 'node:vm';
 import { CompileCache } from './compile-cache.ts';
+import { EXIT } from './exit-status.ts';
 import type * as Main from './main.ts';
 
 type Bundle = (require: NodeJS.Require, module: object, filename: string) => typeof Main;
@@ -14,6 +15,11 @@ const source = readFileSync(filename, 'latin1');
 const cache = new CompileCache(source.slice(source.lastIndexOf('//')));
 const script = new Script(source, { filename, cachedData: cache.code });
 const { main } = (script.runInThisContext() as Bundle)(createRequire(filename), {}, filename);
+
+// Should a command wait for something that can no longer happen, Node would end with 0.
+process.once('beforeExit', () => {
+  process.exitCode = EXIT.failed;
+});
 
 void main().then((command) => {
   if (command && !process.exitCode) cache.cover(command, script);
